@@ -1,0 +1,40 @@
+"""Folders, files and secrets that other users of the machine cannot read."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from config.home import Home
+from config.stack.errors import StackError, reason
+
+
+def create_home(home: Home) -> None:
+    """Make the home's folders. Each is closed by itself, so an existing home may be an open one."""
+    try:
+        home.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in (home.files, home.models, home.secrets, home.logs, home.run):
+            folder.mkdir(mode=0o700, exist_ok=True)
+            folder.chmod(0o700)
+    except OSError as error:
+        raise StackError(
+            f"Cannot write to {home.root} ({reason(error)}); set LABMAP_HOME to a folder you own."
+        ) from error
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file in one step, with mode 0600 from its first byte."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    with open(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(descriptor)
+    Path(draft).replace(path)
+
+
+def secret(home: Home, name: str) -> str:
+    """The named secret, generated on first use. The caller holds the home's lock."""
+    path = home.secrets / name
+    if not path.exists():
+        write_private(path, secrets.token_hex(32))
+    return path.read_text(encoding="utf-8").strip()

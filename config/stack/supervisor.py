@@ -1,0 +1,119 @@
+"""Owns every process of the stack: starts it, restarts it and leaves none behind."""
+
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from config.home import Home
+from config.stack import processes, signals
+from config.stack.child import Child, Output, Program
+from config.stack.console import console
+from config.stack.errors import StackError
+from config.stack.ledger import Ledger
+
+MAX_RESTARTS = 3
+RESTART_WINDOW = 300
+RESTART_DELAY = 1.0
+START_TIMEOUT = 180
+POLL_INTERVAL = 0.05
+# A busy worker is not waited for: its work is journalled and resumes at the next start.
+GRACE = 2
+GRACE_TO_SAVE = 10
+MAX_LOG_BYTES = 10 * 2**20
+
+
+class Outcome(NamedTuple):
+    succeeded: bool
+    output: str
+
+
+class Supervisor:
+    """A context manager, to be entered only while holding the home's lock."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self._ledger = Ledger(home)
+        self._children: dict[str, Child] = {}
+        self._services: set[str] = set()
+        self._restarts: defaultdict[str, list[float]] = defaultdict(list)
+
+    def __enter__(self) -> Self:
+        processes.end(self._ledger.read(), grace=GRACE)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with signals.postponed():
+            children = self._children.values()
+            processes.end([c.identity for c in children if not c.program.stops_last], grace=GRACE)
+            processes.end([c.identity for c in children], grace=GRACE_TO_SAVE)
+            for child in children:
+                child.poll()
+            self._ledger.clear()
+
+    def log(self, name: str) -> Path:
+        return self.home.logs / f"{name}.log"
+
+    def keep_running(self, program: Program) -> None:
+        """Start a service, which `check` restarts if it dies."""
+        self.start(program)
+        self._services.add(program.name)
+
+    def start(self, program: Program) -> Child:
+        """Start a program in the background, writing to its log."""
+        path = self.log(program.name)
+        if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
+            path.replace(path.with_suffix(".log.1"))
+        path.touch(mode=0o600)
+        with path.open("ab") as log:
+            return self._spawn(program, stdout=log, stderr=log)
+
+    def run(self, program: Program) -> Outcome:
+        """Run a program to its end. Its stderr is the user's, and its stdout is returned."""
+        with tempfile.TemporaryFile(dir=self.home.run) as stdout:
+            status = self.wait(self._spawn(program, stdout=stdout, stderr=None))
+            stdout.seek(0)
+            return Outcome(status == 0, stdout.read().decode(errors="replace").strip())
+
+    def wait(self, child: Child) -> int:
+        while (status := child.poll()) is None:
+            self.check()
+            time.sleep(POLL_INTERVAL)
+        return status
+
+    def wait_until(self, ready: Callable[[], bool], name: str) -> None:
+        deadline = time.monotonic() + START_TIMEOUT
+        while not ready():
+            self.check()
+            if time.monotonic() > deadline:
+                raise StackError(
+                    f"{name} was not ready after {START_TIMEOUT} seconds; "
+                    f"see the logs in {self.home.logs}."
+                )
+            time.sleep(POLL_INTERVAL)
+
+    def check(self) -> None:
+        """Restart the services that have died, and give up on one that keeps dying."""
+        for name, child in list(self._children.items()):
+            if child.poll() is not None and name in self._services:
+                self._restart(child.program)
+
+    def _restart(self, program: Program) -> None:
+        name, now = program.name, time.monotonic()
+        recent = [moment for moment in self._restarts[name] if now - moment < RESTART_WINDOW]
+        if len(recent) >= MAX_RESTARTS:
+            raise StackError(f"The {name} process keeps stopping; see {self.log(name)}.")
+        self._restarts[name] = [*recent, now]
+        console.print(f"The {name} process stopped; restarting it.", style="yellow")
+        time.sleep(RESTART_DELAY)
+        self.start(program)
+
+    def _spawn(self, program: Program, *, stdout: Output, stderr: Output) -> Child:
+        # An interruption between starting a child and recording it would lose the child.
+        with signals.postponed():
+            child = Child(program, cwd=self.home.root, stdout=stdout, stderr=stderr)
+            self._children[program.name] = child
+            self._ledger.write(each.identity for each in self._children.values())
+        return child
