@@ -13,6 +13,8 @@ from typing import IO
 from config.stack.errors import StackError, reason
 from config.stack.processes import Identity
 
+SOURCE_ROOT = Path(__file__).resolve().parents[2]
+
 Output = IO[bytes] | None
 
 
@@ -22,15 +24,23 @@ class Program:
 
     name: str
     command: Sequence[str | Path]
-    environment: Mapping[str, str] = field(default_factory=lambda: dict(os.environ), repr=False)
+    environment: Mapping[str, str] = field(repr=False)
     stop_signal: int = SIGTERM
     # Others depend on it, so it is stopped after them and given time to save its data.
     stops_last: bool = False
 
 
-def python_module(module: str, *arguments: str | Path) -> list[str | Path]:
+def python_program(
+    name: str, module: str, *arguments: str | Path, variables: Mapping[str, str] | None = None
+) -> Program:
+    """Run a module with this interpreter and this copy of Labmap."""
+    environment = {**os.environ, **(variables or {}), "PYTHONUNBUFFERED": "1"}
+    if (SOURCE_ROOT / "manage.py").exists():
+        # A checkout need not be installed, and may not be the one that is.
+        paths = [str(SOURCE_ROOT), os.environ.get("PYTHONPATH")]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     # Without -P, a `config` or `agents` folder in the current directory would shadow ours.
-    return [sys.executable, "-P", "-m", module, *arguments]
+    return Program(name, [sys.executable, "-P", "-m", module, *arguments], environment)
 
 
 class Child:

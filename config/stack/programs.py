@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from config.home import Home
-from config.stack.child import Program, python_module
+from config.stack.child import python_program
 from config.stack.errors import StackError
 from config.stack.supervisor import Supervisor
 
@@ -48,7 +48,7 @@ def install(bundle: Bundle, supervisor: Supervisor) -> None:
     """Install what is missing, in a child process, since a download cannot be interrupted."""
     if bundle.is_installed():
         return
-    command = python_module("config.stack.installer", bundle.title, bundle.prefix, *bundle.specs)
-    outcome = supervisor.run(Program("installer", command))
+    arguments = [bundle.title, str(bundle.prefix), *bundle.specs]
+    outcome = supervisor.run(python_program("installer", "config.stack.installer", *arguments))
     if not outcome.succeeded:
         raise StackError(outcome.output or f"Could not install {bundle.title}.")
