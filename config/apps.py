@@ -1,0 +1,12 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class LabmapConfig(AppConfig):
+    name = "config"
+
+    def ready(self) -> None:
+        # Not imported by the package itself, so that the labmap command starts without loading Celery.
+        import_module("config.celery").app.set_default()
+        import_module("config.checks")

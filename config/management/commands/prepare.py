@@ -1,0 +1,41 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from projects.actions.invitations import invite_first_admin
+from projects.web.links import invitation_path
+from retrieval import embedding
+
+
+class Command(BaseCommand):
+    help = "Make the database and the embedding model ready. `labmap up` runs this at every start."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--no-embedder", action="store_true", help="Do not fetch the embedding model.")
+        parser.add_argument("--invite-admin", action="store_true", help="Print a link that creates the first admin.")
+
+    def handle(self, *, no_embedder: bool, invite_admin: bool, **_: Any) -> None:
+        try:
+            self.migrate()
+        except DatabaseError as error:
+            raise CommandError(f"The database could not be prepared: {str(error).splitlines()[0]}") from error
+        if not no_embedder and not embedding.is_downloaded():
+            self.tell(f"Downloading the embedding model {embedding.MODEL}")
+            try:
+                embedding.download()
+            except embedding.EmbedderUnavailable as error:
+                raise CommandError(error) from error
+        if invite_admin and (token := invite_first_admin()):
+            self.stdout.write(settings.LABMAP_URL + invitation_path(token))
+
+    def migrate(self) -> None:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            self.tell("Updating the database")
+            call_command("migrate", interactive=False, verbosity=0)
+
+    def tell(self, progress: str) -> None:
+        self.stderr.write(progress, style_func=str)

@@ -1,0 +1,218 @@
+"""Django settings, read from the environment and free of side effects. docs/settings.md lists the variables."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+
+from config.home import Home
+
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+_home = Home.from_environment()
+_package = Path(__file__).resolve().parent
+_assets = _package / "assets" if (_package / "assets").is_dir() else _package.parent  # a wheel, or a checkout
+
+# Address
+
+_host = env.str("LABMAP_HOST", default="") or "127.0.0.1"
+_listens_everywhere = _host in {"0.0.0.0", "::"}
+_own_name = "127.0.0.1" if _listens_everywhere else f"[{_host}]" if ":" in _host else _host
+_public_url = env.str("LABMAP_URL", default="").rstrip("/")
+LABMAP_URL = _public_url or f"http://{_own_name}:{env.str('LABMAP_PORT', default='') or 8000}"
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _own_name, urlsplit(LABMAP_URL).netloc.rsplit(":", 1)[0]]
+if _listens_everywhere and not _public_url:
+    # People reach such a server under names that it cannot know. Links are never built from a stranger's Host header.
+    ALLOWED_HOSTS = ["*"]
+CSRF_TRUSTED_ORIGINS = [LABMAP_URL]
+
+# Security
+
+DEBUG = False
+SECRET_KEY = env.str("LABMAP_SECRET_KEY", default="")  # the labmap command generates it once and passes it on
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LABMAP_URL.startswith("https://")
+# Cookies ignore ports, and a lab's machine often serves other Django sites.
+SESSION_COOKIE_NAME = "labmap_session"
+CSRF_COOKIE_NAME = "labmap_csrf"
+if SESSION_COOKIE_SECURE:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# Django
+
+INSTALLED_APPS = [
+    "config",
+    "agents",
+    "projects",
+    "retrieval",
+    "jobs",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "drf_spectacular",
+    "rest_framework",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "projects.web.middleware.RefusalMiddleware",
+]
+
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True  # no collectstatic step, so an installation never writes beside its code
+MEDIA_ROOT = _home.files
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # Its warnings give the path of every 4xx reply, and an invitation's path is a secret.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}
+
+# Services. The defaults let commands that need no services load these settings.
+
+DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", default="") or "postgres:///labmap")}
+if env.bool("LABMAP_DATABASE_POOL", default=False):  # set by config.asgi
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 24, "timeout": 20}
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+
+REDIS_URL = env.str("REDIS_URL", default="") or "redis://127.0.0.1:6379"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "labmap",
+        "OPTIONS": {"socket_connect_timeout": 5, "socket_timeout": 5},
+    }
+}
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels_redis.core.RedisChannelLayer",
+        "CONFIG": {
+            # channels-redis blocks for 5 s on each read, which redis-py's default timeout would cut short.
+            "hosts": [{"address": REDIS_URL, "socket_timeout": 15, "max_connections": 1000}],
+            "prefix": "labmap-live",
+            "capacity": 1000,
+        },
+    }
+}
+
+CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "labmap-tasks:"}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "chores"
+CELERY_TASK_ROUTES = {"agents.tasks.carry_out_run": {"queue": "runs"}, "retrieval.tasks.*": {"queue": "imports"}}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "jobs.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
+    "forget": {"task": "projects.tasks.forget_expired", "schedule": 3600, "options": {"expires": 3600}},
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "projects.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "projects.web.accounts.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("LABMAP_PROXY_COUNT", default=0)
+
+# REST
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["projects.api.authentication.TokenAuthentication"],
+    "DEFAULT_PAGINATION_CLASS": "projects.api.base.Pagination",
+    "DEFAULT_PARSER_CLASSES": [
+        "rest_framework.parsers.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "projects.api.errors.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {"TITLE": "Labmap", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+
+# Models
+
+LABMAP_MODELS_DIR = _home.models
+LABMAP_PROGRAMS_DIR = _home.programs
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", default="")
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", default="")
+LABMAP_MODEL = env.str("LABMAP_MODEL", default="")
+LABMAP_MODEL_IS_LOCAL = env.bool("LABMAP_MODEL_IS_LOCAL", default=False)
+LABMAP_MODEL_CONTEXT = env.int("LABMAP_MODEL_CONTEXT", default=32_000)
+LABMAP_MODEL_CONCURRENCY = env.int("LABMAP_MODEL_CONCURRENCY", default=4)
+LABMAP_MODEL_TIMEOUT = env.int("LABMAP_MODEL_TIMEOUT", default=900 if LABMAP_MODEL_IS_LOCAL else 300)

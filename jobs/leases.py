@@ -1,0 +1,122 @@
+"""A worker claims a job, keeps its lease alive, and proves on every write that it still holds it.
+
+A task may be delivered twice, late or never, and a worker may die or stall. None of these loses or doubles work.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Generic, TypeVar
+
+from django.apps import apps
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from jobs.models import ACTIVE, Job, Status
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=30)
+HEARTBEAT_SECONDS = 5
+MAX_CRASHES = 3
+
+J = TypeVar("J", bound=Job)
+
+
+class JobFailed(Exception):
+    """The job cannot be done. The message names the cause, and is shown to people."""
+
+
+class LeaseLost(Exception):
+    """The job was cancelled, deleted or handed to another worker."""
+
+
+class Lease(Generic[J]):
+    def __init__(self, job: J) -> None:
+        self.job = job
+        self.attempt = job.attempt
+
+    def _row(self) -> QuerySet[J]:
+        return type(self.job)._default_manager.filter(pk=self.job.pk, status=Status.RUNNING, attempt=self.attempt)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that opens only while the lease is held, and keeps others from taking the job meanwhile."""
+        with transaction.atomic():
+            if not self._row().update(due_at=timezone.now() + LEASE):
+                raise LeaseLost
+            yield
+
+    def record_progress(self) -> None:
+        """Only a job that crashes again and again at the same point is given up."""
+        self._row().update(crashes=0)
+
+    def end(self, status: Status, *, error: str = "") -> None:
+        with suppress(LeaseLost), self.writing():
+            self.job.end(status, error=error)
+
+    @contextmanager
+    def kept_alive(self) -> Iterator[None]:
+        stop = threading.Event()
+
+        def beat() -> None:
+            while not stop.wait(HEARTBEAT_SECONDS):
+                with suppress(DatabaseError):  # the next beat tries a new connection
+                    self._row().update(due_at=timezone.now() + LEASE)
+                connection.close()
+
+        threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+        try:
+            yield
+        finally:
+            stop.set()
+
+
+@transaction.atomic
+def claim(model: type[J], pk: int) -> Lease[J] | None:
+    row = model._default_manager.filter(pk=pk)
+    waiting = row.filter(status=Status.QUEUED)
+    if not waiting.update(status=Status.RUNNING, attempt=F("attempt") + 1, due_at=timezone.now() + LEASE):
+        return None
+    job = row.get()
+    job.announce()
+    return Lease(job)
+
+
+def carry_out(model: type[J], pk: int, work: Callable[[Lease[J]], None]) -> None:
+    """Do a job's work, unless another worker has it, and record how it ended."""
+    lease = claim(model, pk)
+    if lease is None:
+        return
+    try:
+        with lease.kept_alive():
+            work(lease)
+    except LeaseLost:
+        return
+    except JobFailed as error:
+        lease.end(Status.FAILED, error=str(error))
+    except (OperationalError, InterfaceError):
+        raise  # The database went away. The lease runs out, and the sweep queues the job again.
+    except Exception as error:
+        logger.exception("%s %s failed", model.__name__, pk)
+        lease.end(Status.FAILED, error=f"Labmap met a fault of its own ({type(error).__name__}). The log has details.")
+    else:
+        lease.end(Status.DONE)
+
+
+def requeue_overdue() -> None:
+    """Queue again every job whose worker died or whose message was lost."""
+    for model in apps.get_models():
+        if not issubclass(model, Job):
+            continue
+        overdue = model._default_manager.filter(status__in=ACTIVE, due_at__lt=timezone.now())
+        with transaction.atomic():
+            for job in overdue.select_for_update(skip_locked=True, no_key=True):
+                job.crashes += job.status == Status.RUNNING
+                if job.crashes >= MAX_CRASHES:
+                    job.end(Status.FAILED, error=f"The worker stopped {MAX_CRASHES} times at the same point.")
+                else:
+                    job.enqueue()

@@ -1,0 +1,186 @@
+"""A plan is a question, a brief and an ordered list of nodes. docs/plan-format.md describes the stored form."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StrictBool, StrictFloat, StrictInt, TypeAdapter, ValidationError, model_validator
+
+from projects.plan.errors import InvalidPlan
+from projects.plan.values import Brief, Evidence, Line, NodeId, Origin, Owner, Question, Text, Title, Value
+
+MAX_NODES = 2000
+MAX_DEPTH = 12
+MAX_WEEKS = 5200
+
+
+class Kind(StrEnum):
+    GAP = "gap"
+    HYPOTHESIS = "hypothesis"
+    EXPERIMENT = "experiment"
+    STEP = "step"
+
+
+ADDRESSES = {Kind.HYPOTHESIS: Kind.GAP, Kind.EXPERIMENT: Kind.HYPOTHESIS, Kind.STEP: Kind.EXPERIMENT}
+
+FIELDS: Mapping[Kind, tuple[str, ...]] = {
+    Kind.GAP: (),
+    Kind.HYPOTHESIS: ("prediction", "refuted_if", "fallback", "outcome"),
+    Kind.EXPERIMENT: ("method", "data", "controls", "metrics", "analysis", "resources", "risks"),
+    Kind.STEP: ("deliverable", "weeks", "owner", "status", "milestone"),
+}
+
+_TEXT_FIELD: TypeAdapter[Any] = TypeAdapter(Text)
+_OTHER_FIELDS: Mapping[str, TypeAdapter[Any]] = {
+    "weeks": TypeAdapter(Annotated[StrictFloat | StrictInt, Field(ge=0, le=MAX_WEEKS)]),
+    "milestone": TypeAdapter(StrictBool),
+    "owner": TypeAdapter(Owner),
+    "status": TypeAdapter(Literal["todo", "doing", "done", "dropped"]),
+    "outcome": TypeAdapter(Literal["supported", "refuted", "inconclusive"]),
+}
+
+
+def new_id(kind: str) -> str:
+    return kind[0] + secrets.token_hex(5)
+
+
+def _check_field(kind: Kind, name: str, value: Any) -> None:
+    if name not in FIELDS[kind]:
+        raise ValueError(f"a {kind} has no field {name!r} (it has: {', '.join(FIELDS[kind]) or 'none'})")
+    try:
+        _OTHER_FIELDS.get(name, _TEXT_FIELD).validate_python(value)
+    except ValidationError as error:
+        raise ValueError(f"field {name!r}: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from error
+
+
+class Node(Value):
+    id: NodeId
+    kind: Kind
+    parent: NodeId | None = None
+    title: Title
+    body: Text = ""
+    fields: dict[str, Any] = {}
+    addresses: tuple[NodeId, ...] = ()
+    depends_on: tuple[NodeId, ...] = ()
+    locked: bool = False
+    origin: dict[Line, Origin] = {}
+    evidence: Annotated[tuple[Evidence, ...], Field(max_length=100)] = ()
+
+    @model_validator(mode="after")
+    def _fields_suit_the_kind(self) -> Self:
+        for name, value in list(self.fields.items()):
+            if value is None:
+                del self.fields[name]
+            else:
+                _check_field(self.kind, name, value)
+        return self
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """What someone wrote, by field name. Each of these has an origin."""
+        return {"title": self.title, **({"body": self.body} if self.body else {}), **self.fields}
+
+    def value(self, name: str) -> Any:
+        return getattr(self, name) if name in Node.model_fields else self.fields.get(name)
+
+
+class Plan(Value):
+    """Build a changed plan with `with_nodes`, never `model_copy`, which would carry the cached indexes over."""
+
+    format: Literal[1] = 1
+    question: Question
+    brief: Brief = Brief()
+    nodes: tuple[Node, ...] = ()
+
+    @classmethod
+    def parse(cls, data: Any) -> "Plan":
+        try:
+            plan = cls.model_validate(data)
+        except ValidationError as error:
+            raise InvalidPlan.explaining(error, root="plan") from error
+        plan.check()
+        return plan
+
+    def dump(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def with_nodes(self, nodes: list[Node]) -> "Plan":
+        return Plan.model_construct(question=self.question, brief=self.brief, nodes=tuple(nodes))
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Node]:
+        return {node.id: node for node in self.nodes}
+
+    @cached_property
+    def _children(self) -> Mapping[str | None, list[Node]]:
+        children = defaultdict(list)
+        for node in self.of_kind(Kind.STEP):
+            children[node.parent].append(node)
+        return dict(children)
+
+    def of_kind(self, kind: Kind) -> list[Node]:
+        return [node for node in self.nodes if node.kind == kind]
+
+    def children(self, parent: str | None) -> list[Node]:
+        """The steps directly under a step or, for None, the phases."""
+        return self._children.get(parent, [])
+
+    def descendants(self, parent: str | None) -> Iterator[Node]:
+        """The steps under a step or, for None, the whole roadmap, in reading order."""
+        for child in self.children(parent):
+            yield child
+            yield from self.descendants(child.id)
+
+    def subtree(self, node_id: str) -> list[Node]:
+        return [self.by_id[node_id], *self.descendants(node_id)]
+
+    def addressing(self, node_id: str) -> list[Node]:
+        return [node for node in self.nodes if node_id in node.addresses]
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        """What people and models call each node, in reading order: G1, H2, E1, 3.2. Unlike ids, labels shift."""
+        labels = {}
+        for kind in (Kind.GAP, Kind.HYPOTHESIS, Kind.EXPERIMENT):
+            labels |= {node.id: f"{kind[0].upper()}{n}" for n, node in enumerate(self.of_kind(kind), 1)}
+        seen: Counter[str | None] = Counter()
+        for step in self.descendants(None):
+            seen[step.parent] += 1
+            labels[step.id] = f"{labels[step.parent]}.{seen[step.parent]}" if step.parent else str(seen[None])
+        return labels
+
+    def check(self) -> None:
+        """Refuse a broken tree or an unknown id. Faults of substance are for lint."""
+        if len(self.nodes) > MAX_NODES:
+            raise InvalidPlan(f"A plan holds at most {MAX_NODES} nodes, and this one has {len(self.nodes)}.")
+        for node_id, count in Counter(node.id for node in self.nodes).items():
+            if count > 1:
+                raise InvalidPlan(f"{count} nodes have the id {node_id!r}.")
+        for node in self.nodes:
+            self._check_links(node)
+        for node in self.nodes:
+            self._check_ancestry(node)
+
+    def _check_links(self, node: Node) -> None:
+        parents = [node.parent] if node.parent else []
+        for link, targets in [("parent", parents), ("addresses", node.addresses), ("depends_on", node.depends_on)]:
+            for target in targets:
+                if target not in self.by_id:
+                    raise InvalidPlan(f"Node {node.id!r} names {target!r} in {link}, but there is no such node.")
+        if node.parent and not node.kind == self.by_id[node.parent].kind == Kind.STEP:
+            raise InvalidPlan(f"Node {node.id!r} cannot be under {node.parent!r}: only steps nest, within steps.")
+        for target in node.addresses:
+            if (kind := self.by_id[target].kind) != ADDRESSES.get(node.kind):
+                raise InvalidPlan(f"The {node.kind} {node.id!r} cannot address the {kind} {target!r}.")
+
+    def _check_ancestry(self, node: Node) -> None:
+        line = [node.id]
+        while parent := self.by_id[line[-1]].parent:
+            if parent in line:
+                raise InvalidPlan(f"Step {parent!r} would be inside itself.")
+            line.append(parent)
+            if len(line) > MAX_DEPTH:
+                raise InvalidPlan(f"Step {node.id!r} is nested more than {MAX_DEPTH} levels deep.")

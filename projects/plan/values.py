@@ -1,0 +1,107 @@
+"""The small values inside a plan: text, origins, evidence and the brief."""
+
+import re
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def _storable(text: str) -> str:
+    if found := UNSTORABLE.search(text):
+        raise ValueError(f"contains the character U+{ord(found.group()):04X}, which is not text")
+    return text
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be empty")
+    return text
+
+
+MAX_LINE = 1000
+MAX_TEXT = 20_000
+Line = Annotated[str, StringConstraints(max_length=MAX_LINE), AfterValidator(_storable)]
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT), AfterValidator(_storable)]
+Title = Annotated[Line, AfterValidator(_not_blank)]
+Question = Annotated[str, StringConstraints(max_length=4000), AfterValidator(_storable), AfterValidator(_not_blank)]
+NodeId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.:-]{0,63}$")]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Origin(Value):
+    """Who wrote one field of a node."""
+
+    by: Literal["person", "model", "model-edited", "unknown"]
+    name: Line | None = None
+    model: Line | None = Field(default=None, exclude_if=lambda value: value is None)
+    """For "model-edited", where `name` is the last editor: the model that wrote the text first."""
+    accepted_by: Line | None = Field(default=None, exclude_if=lambda value: value is None)
+
+    @property
+    def model_name(self) -> str | None:
+        return self.name if self.by == "model" else self.model
+
+    def replacing(self, earlier: "Origin | None") -> "Origin":
+        """The origin of a field once this author has changed it. A person's edit does not hide a model's part."""
+        if self.by == "person" and earlier and earlier.by in {"model", "model-edited"}:
+            return self.model_copy(update={"by": "model-edited", "model": earlier.model_name})
+        return self
+
+
+class Owner(Value):
+    id: int | Line
+    name: Line = ""
+
+
+class Name(Value):
+    family: Line
+    given: Line = ""
+
+
+class Source(Value):
+    """Enough of a paper to print its reference after the paper itself is gone."""
+
+    id: Line | int | None = None
+    title: Text = ""
+    authors: tuple[Name | Line, ...] = ()
+    year: int | None = None
+    venue: Line | None = None
+    doi: Line | None = None
+    url: Text | None = None
+
+    @property
+    def key(self) -> str:
+        return str(self.id or self.doi or self.title)
+
+
+class Evidence(Value):
+    paper: Source
+    page: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
+    quote: Annotated[Text, AfterValidator(_not_blank)]
+    checksum: Line | None = None
+    """The SHA-256 of the file that was quoted."""
+    verified: bool = False
+    support: Literal["supports", "contradicts", "unrelated", "unchecked"] = "unchecked"
+
+    @property
+    def key(self) -> tuple[str, int | None, str]:
+        return self.paper.key, self.page, self.quote
+
+
+class Brief(Value):
+    background: Text = ""
+    constraints: Text = ""
+    start: date | None = None
+    end: date | None = None
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.start and self.end and self.end < self.start:
+            raise ValueError(f"the end ({self.end}) is before the start ({self.start})")
+        return self
