@@ -9,18 +9,13 @@ import pytest
 
 from config.home import Home
 from config.stack import signals
+from config.stack.environment import current_settings
 from config.stack.errors import StackError
 from config.stack.private import create_home
 from config.stack.stores import start_stores
 from config.stack.supervisor import Supervisor
 
 CACHE = Path(__file__).resolve().parent.parent / ".cache"
-
-
-def is_labmap_setting(name):
-    if name == "LABMAP_TEST_DATA":
-        return False
-    return name.startswith(("LABMAP_", "OPENAI_")) or name in {"DATABASE_URL", "REDIS_URL"}
 
 
 def cached_home(root):
@@ -36,7 +31,7 @@ def cached_home(root):
 @pytest.hookimpl(wrapper=True)
 def pytest_load_initial_conftests(early_config):
     """Wraps the hook in which pytest-django reads the settings."""
-    for name in list(filter(is_labmap_setting, os.environ)):
+    for name in current_settings().keys() - {"LABMAP_TEST_DATA"}:
         del os.environ[name]
 
     stack = ExitStack()

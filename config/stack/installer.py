@@ -30,8 +30,7 @@ def install(bundle: Bundle) -> None:
                 asyncio.run(_install_afresh(bundle))
     except (exceptions.GatewayError, exceptions.FetchRepoDataError) as error:
         raise StackError(
-            f"Could not download {bundle.title} from {CHANNEL}; "
-            f"check the network and start again ({reason(error)})."
+            f"Could not download {bundle.title} from {CHANNEL}; check the network and start again ({reason(error)})."
         ) from error
     except (exceptions.SolverError, exceptions.InstallerError, OSError) as error:
         raise StackError(f"Could not install {bundle.title}: {reason(error)}.") from error

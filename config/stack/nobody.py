@@ -12,6 +12,7 @@ import pwd
 import stat
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 CANNOT_REACH = 77  # EX_NOPERM
 
@@ -47,9 +48,7 @@ def _expose(folders: list[Path]) -> None:
     os.umask(umask)
 
 
-def _mount(
-    source: str, target: Path, flags: int, kind: bytes | None = None, options: bytes | None = None
-) -> None:
+def _mount(source: str, target: Path, flags: int, kind: bytes | None = None, options: bytes | None = None) -> None:
     _call("mount", source.encode(), bytes(target), kind, ctypes.c_ulong(flags), options)
 
 
@@ -59,13 +58,13 @@ def _call(name: str, *arguments: object) -> None:
         raise OSError(ctypes.get_errno(), f"{name} failed")
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> NoReturn:
     divider = arguments.index("--")
     folders, command = arguments[:divider], arguments[divider + 1 :]
     try:
         _expose([Path(folder) for folder in folders])
     except OSError:
-        return CANNOT_REACH
+        sys.exit(CANNOT_REACH)
     user = account()
     os.chdir("/")
     os.setgroups([])
@@ -75,4 +74,4 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

@@ -115,9 +115,7 @@ class Postgres:
 
     def _create_database(self) -> bool:
         try:
-            connection = psycopg.connect(
-                self.url, dbname="postgres", autocommit=True, connect_timeout=5
-            )
+            connection = psycopg.connect(self.url, dbname="postgres", autocommit=True, connect_timeout=5)
         except psycopg.OperationalError as error:
             if "password authentication failed" in str(error):
                 raise StackError(
@@ -158,6 +156,4 @@ def require_external(url: str) -> None:
         raise StackError(f"Cannot reach PostgreSQL at DATABASE_URL: {reason(error)}.") from error
     except psycopg.ProgrammingError as error:
         # The parser's own message would repeat the password.
-        raise StackError(
-            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/NAME."
-        ) from error
+        raise StackError("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/NAME.") from error

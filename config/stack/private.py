@@ -12,6 +12,9 @@ from config.stack.errors import StackError, reason
 def create_home(home: Home) -> None:
     """Make the home's folders. Each is closed by itself, so an existing home may be an open one."""
     try:
+        # Root could write here, but would leave files that the home's own user cannot open.
+        if home.secrets.exists() and home.secrets.stat().st_uid != os.geteuid():
+            raise StackError(f"{home.root} belongs to another user; run labmap as that user, or set LABMAP_HOME.")
         home.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (home.files, home.models, home.secrets, home.logs, home.run):
             folder.mkdir(mode=0o700, exist_ok=True)
@@ -25,7 +28,7 @@ def create_home(home: Home) -> None:
 def write_private(path: Path, text: str) -> None:
     """Replace a file in one step, with mode 0600 from its first byte."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    with open(descriptor, "w", encoding="utf-8") as file:
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
         file.write(text)
         file.flush()
         os.fsync(descriptor)

@@ -89,8 +89,7 @@ class Supervisor:
             self.check()
             if time.monotonic() > deadline:
                 raise StackError(
-                    f"{name} was not ready after {START_TIMEOUT} seconds; "
-                    f"see the logs in {self.home.logs}."
+                    f"{name} was not ready after {START_TIMEOUT} seconds; see the logs in {self.home.logs}."
                 )
             time.sleep(POLL_INTERVAL)
 

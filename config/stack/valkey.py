@@ -55,7 +55,5 @@ def require_external(url: str) -> None:
 
 
 def _ping(url: str) -> None:
-    with redis.Redis.from_url(
-        url, socket_connect_timeout=5, socket_timeout=5, retry=Retry(NoBackoff(), 0)
-    ) as client:
+    with redis.Redis.from_url(url, socket_connect_timeout=5, socket_timeout=5, retry=Retry(NoBackoff(), 0)) as client:
         client.ping()
