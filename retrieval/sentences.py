@@ -5,12 +5,18 @@ from collections.abc import Iterator
 
 # Scripts written without spaces between words: Han and kana.
 UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]")
+CAPTION = re.compile(
+    r"(?i:(?:(?:supplementary|extended data|appendix) )?(?:fig(?:ure|\.)?|table|algorithm|scheme|box))"
+    r"\s*(?:[A-Z]?\d+|[IVX]+)(?:\s*[.:|—](?!\d)|\s+[A-Z]|$)|[图表]\s*\d+[\s.:：]"
+)
 
 _OPENERS = "\"'“‘([（「『《"
 _CLOSERS = "\"'”’)]）」』》"
 _CLOSER = f"[{re.escape(_CLOSERS)}]"
 # A citation set after the full stop, as medical journals do: "… is known.[3,4] We …" or "… is known.3,4 We …".
-_TRAILING_CITATION = r"(?:\[\d[\d,–\- ]{0,30}\]|(?<=[^\W\d][.])\d{1,3}(?:[,–-]\d{1,3}){0,8})"
+_TRAILING_CITATION = (
+    r"(?:\[\d[\d,–\- ]{0,30}\]|(?<=[^\W\d]{2}[.])\d{1,3}(?:[,–-]\d{1,3}){0,8}| ?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–⁻-]{0,30}(?!\S))"
+)
 _BOUNDARY = re.compile(
     rf"\n|[。！？]++{_CLOSER}*+|(?<![.!?])(?P<stop>[.!?]++){_CLOSER}*+{_TRAILING_CITATION}?(?=\s++(?P<next>\S{{1,20}}))"
 )
@@ -30,8 +36,9 @@ _STARTER = re.compile(
     r"At|By|An?|If|When|While|With|Each|All|Both|Note|Since|Although|After|Finally|Moreover|Furthermore),?"
 )
 
-_CAPTION = re.compile(r"(?:fig(?:ure|\.)?|table|algorithm|图|表)\s*[A-Z]?\d+\s*[.:：|]", re.I)
 _NOT_PROSE = re.compile(r"https?://|www\.|\S@\S|[©\ufffd=∑∏∫∈∀∂{}|]")
+# Such as "(n = 16)", which does not make a formula of its sentence.
+_STATISTIC = re.compile(r"\([^()\ufffd]*=[^()\ufffd]*\)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -50,6 +57,14 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     yield from _trimmed(text, start, len(text))
 
 
+def has_opening(text: str) -> bool:
+    """Whether `text` starts as a sentence may: with a capital, a number, or a name such as "mRNA" or "p53"."""
+    word = text.lstrip(_OPENERS).partition(" ")[0]
+    if not (word[:1].isalpha() or word[:1].isdecimal()):
+        return False
+    return not word[0].islower() or any(letter.isupper() or letter.isdigit() for letter in word[1:3])
+
+
 def has_ending(text: str) -> bool:
     """Whether `text` stops as a sentence does."""
     return _ENDING.search(text[-2 * _LOOK_BACK :]) is not None
@@ -61,9 +76,9 @@ def is_quotable(sentence: str) -> bool:
     # A Chinese character says about as much as three letters.
     if not 40 <= len(sentence) + 2 * unspaced <= 400 or "\n" in sentence:
         return False
-    if not (_has_opening(sentence) and has_ending(sentence) and _has_paired_brackets(sentence)):
+    if not (has_opening(sentence) and has_ending(sentence) and _has_paired_brackets(sentence)):
         return False
-    if _NOT_PROSE.search(sentence) or _CAPTION.match(sentence):
+    if _NOT_PROSE.search(_STATISTIC.sub("", sentence)) or CAPTION.match(sentence):
         return False
     if unspaced > len(sentence) / 2:
         return True
@@ -81,7 +96,7 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     following = boundary["next"]
-    if not _has_opening(following) and following[0] != "•":
+    if not has_opening(following) and following[0] != "•":
         return False
     if boundary[0] != ".":
         return not following.startswith(("(", "["))
@@ -94,14 +109,6 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     if _BEFORE_NUMBER.fullmatch(word):
         return following[0].isalpha() and not any(map(str.isdigit, following))
     return True
-
-
-def _has_opening(text: str) -> bool:
-    """Whether `text` starts as a sentence may: with a capital, a number, or a name such as "mRNA" or "p53"."""
-    word = text.lstrip(_OPENERS).partition(" ")[0]
-    if not word[:1].isalnum():
-        return False
-    return not word[0].islower() or any(letter.isupper() or letter.isdigit() for letter in word[1:3])
 
 
 def _has_paired_brackets(sentence: str) -> bool:

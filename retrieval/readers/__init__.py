@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from retrieval.readers.pdf import is_pdf, read_pdf
-from retrieval.readers.records import Reading, UnreadableFile
+from retrieval.readers.records import PaperRecord, Reading, UnreadableFile
 
 __all__ = ["MAX_FILE_BYTES", "read_file"]
 
@@ -23,6 +23,11 @@ def read_file(path: Path, *, name: str) -> Reading:
         raise UnreadableFile("The file is empty.")
     if size > MAX_FILE_BYTES:
         raise UnreadableFile(f"The file is larger than the limit of {MAX_FILE_BYTES // 1024**2} MB.")
-    if is_pdf(head):
-        return read_pdf(path, name=name)
-    raise UnreadableFile("The file is not a PDF.")
+    if not is_pdf(head):
+        raise UnreadableFile("The file is not a PDF.")
+    return _with_titles(read_pdf(path), fallback=Path(name).stem)
+
+
+def _with_titles(reading: Reading, *, fallback: str) -> Reading:
+    papers = [paper if paper.title else PaperRecord(**{**dict(paper), "title": fallback}) for paper in reading.papers]
+    return reading.model_copy(update={"papers": papers})

@@ -1,24 +1,20 @@
-"""Reads a PDF into one paper."""
+"""Reads a PDF into one paper. The work is done in a child process; `reader` shows it step by step."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
-import pypdfium2
+from retrieval.readers.isolation import read_in_child
+from retrieval.readers.records import Reading
 
-from retrieval.readers.records import Block, PaperRecord, Reading, UnreadableFile
+HAS_OCR = find_spec("rapidocr") is not None
+MAX_SECONDS = 900 if HAS_OCR else 300
+MAX_MEGABYTES = 2048 if HAS_OCR else 1024
 
 
 def is_pdf(head: bytes) -> bool:
+    # Viewers accept up to a kilobyte of anything before the signature, and some servers send it.
     return b"%PDF-" in head[:1024]
 
 
-def read_pdf(path: Path, *, name: str) -> Reading:
-    try:
-        with pypdfium2.PdfDocument(path) as document:
-            texts = [page.get_textpage().get_text_range() for page in document]
-    except pypdfium2.PdfiumError as error:
-        raise UnreadableFile("The PDF is damaged.") from error
-    blocks = [Block(page=page, text=" ".join(text.split())) for page, text in enumerate(texts, 1) if text.strip()]
-    if not blocks:
-        raise UnreadableFile("The PDF has no text.")
-    title = texts[0].strip().partition("\r")[0] or Path(name).stem
-    return Reading(format="pdf", papers=[PaperRecord(title=title, page_count=len(texts), blocks=blocks)])
+def read_pdf(path: Path) -> Reading:
+    return read_in_child(__name__, path, seconds=MAX_SECONDS, megabytes=MAX_MEGABYTES)

@@ -1,0 +1,48 @@
+"""Takes running heads, feet and page numbers out of the text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from retrieval.readers.pdf.layout import Line, Page
+from retrieval.sentences import has_ending
+
+_PAGE_NUMBER = re.compile(r"\W*(?:page\s*|第\s*)?(?:\d{1,5}|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?\s*页?\W*", re.I)
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+
+# As shares of the page's height.
+_MARGIN = 0.08
+_WIDE_MARGIN = 0.2
+_DRIFT = 0.01
+
+
+def remove_furniture(pages: list[Page]) -> None:
+    """Move each page's furniture from its `lines` to its `furniture`."""
+    candidates = [(page, line) for page in pages for line in _outlying_lines(page)]
+    places = defaultdict(list)
+    for page, line in candidates:
+        places[_wording(line)].append((page.number, line.baseline))
+    # Left and right pages may carry different heads, and a short paper has few of each.
+    needed = 2 if len(pages) < 8 else 3
+    for page, line in candidates:
+        repeats = {number for number, y in places[_wording(line)] if abs(y - line.baseline) < _DRIFT * page.height}
+        if len(repeats) >= needed or _PAGE_NUMBER.fullmatch(line.text):
+            page.lines.remove(line)
+            page.furniture.append(line)
+
+
+def _wording(line: Line) -> str:
+    return _NOT_LETTERS.sub("", line.text).lower()
+
+
+def _outlying_lines(page: Page) -> Iterator[Line]:
+    baselines = [line.baseline for line in page.lines]
+    for line in page.lines:
+        if not page.is_near_edge(line, _WIDE_MARGIN):
+            continue
+        inwards = 1 if line.baseline < page.height / 2 else -1
+        distances = [(baseline - line.baseline) * inwards / line.size for baseline in baselines]
+        to_text = min((distance for distance in distances if distance > 0.5), default=0)
+        is_set_apart = min(distances) > -0.5 and to_text > 1.7 and not has_ending(line.text)
+        if is_set_apart or page.is_near_edge(line, _MARGIN):
+            yield line
