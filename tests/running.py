@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import uuid
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -42,11 +41,10 @@ class Labmap:
     def __init__(self, home, *arguments, env=None, cwd=None, command=LABMAP):
         self.home = home
         self.port = free_port()
-        self._mark = uuid.uuid4().hex
         self._seen = set()
         self._folder = tempfile.TemporaryDirectory(prefix="labmap-output-")
         self._output = Path(self._folder.name) / "output"
-        variables = {"LABMAP_PORT": str(self.port), "STARTED_BY_TEST": self._mark, **(env or {})}
+        variables = {"LABMAP_PORT": str(self.port), **(env or {})}
         with self._output.open("wb") as output:
             self.process = psutil.Popen(
                 [*command, *map(str, arguments)],
@@ -101,13 +99,9 @@ class Labmap:
         return self.wait()
 
     def processes(self):
-        """The living processes that it started, including orphans."""
+        """Its living descendants, including those that an earlier call saw and are now orphans."""
         with suppress(psutil.NoSuchProcess):
             self._seen.update(self.process.children(recursive=True))
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                if process.pid != self.process.pid and process.environ().get("STARTED_BY_TEST") == self._mark:
-                    self._seen.add(process)
         return [process for process in self._seen if is_alive(process)]
 
     def kill_everything(self):
@@ -122,6 +116,12 @@ def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def processes_in(home):
+    """Whatever still runs in the home, which is every service's working directory."""
+    everything = psutil.process_iter(["cwd"])
+    return [each for each in everything if each.info["cwd"] and Path(each.info["cwd"]).is_relative_to(home.root)]
 
 
 @contextmanager

@@ -17,7 +17,8 @@ def main(name: str, *arguments: str) -> int | str:
         command = ManagementUtility(["labmap"]).fetch_command(name)
         command.create_parser("labmap", name).parse_args(arguments)
     except CommandError as error:
-        return f"labmap {name}: {str(error).removeprefix('Error: ')}"
+        sys.stderr.write(f"labmap {name}: {str(error).removeprefix('Error: ')}\n")
+        return 2  # As argparse does.
     except ImproperlyConfigured as error:
         return str(error)
     return 0

@@ -43,7 +43,7 @@ def _expose(folders: list[Path]) -> None:
         _mount("tmpfs", barrier, 0, kind=b"tmpfs", options=b"mode=755")
     umask = os.umask(0o022)
     for folder, handle in handles.items():
-        folder.mkdir(parents=True)
+        folder.mkdir(parents=True, exist_ok=True)
         _mount(f"/proc/self/fd/{handle}", folder, MS_BIND | MS_REC)
     os.umask(umask)
 

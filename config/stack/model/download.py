@@ -44,7 +44,9 @@ def _download(weights: Weights, folder: Path) -> list[Path]:
     if not console.is_terminal:
         disable_progress_bars()
     try:
-        names = choose_files(weights, huggingface_hub.list_repo_files(source))
+        # Unlike list_repo_files, this fails at once when there is no network.
+        listing = huggingface_hub.model_info(source, timeout=30).siblings or []
+        names = choose_files(weights, (file.rfilename for file in listing))
         console.print(f"Downloading {source}…")
         return [Path(huggingface_hub.hf_hub_download(source, name, local_dir=folder)) for name in names]
     except HFValidationError as error:
