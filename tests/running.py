@@ -119,7 +119,7 @@ def is_alive(process):
 
 
 def processes_in(home):
-    """Whatever still runs in the home, which is every service's working directory."""
+    """Whatever still runs in the home, which holds every service's working directory."""
     everything = psutil.process_iter(["cwd"])
     return [each for each in everything if each.info["cwd"] and Path(each.info["cwd"]).is_relative_to(home.root)]
 

@@ -112,7 +112,8 @@ class Supervisor:
     def _spawn(self, program: Program, *, stdout: Output, stderr: Output) -> Child:
         # An interruption between starting a child and recording it would lose the child.
         with signals.postponed():
-            child = Child(program, cwd=self.home.root, stdout=stdout, stderr=stderr)
+            # Daphne and Celery import from their working directory, so it must hold no one's code.
+            child = Child(program, cwd=self.home.run, stdout=stdout, stderr=stderr)
             self._children[program.name] = child
             self._ledger.write(each.identity for each in self._children.values())
         return child

@@ -119,10 +119,11 @@ def test_running_stack_serves_other_commands_and_heals(home, unused_endpoint, tm
         assert refused.returncode == 1
         assert "different LABMAP_MODEL" in refused.stdout
 
-        (web,) = find(up, "daphne")
-        web.kill()
-        up.wait_for_output("The web process stopped; restarting it.")
-        assert wait_for(lambda: answers(f"{up.url}/healthz"))
+        for name, argument in (("web", "daphne"), ("postgres", "-D")):
+            (process,) = find(up, argument)
+            process.kill()
+            up.wait_for_output(f"The {name} process stopped; restarting it.")
+            assert wait_for(lambda: answers(f"{up.url}/healthz"))
 
 
 def test_stop_does_not_wait_for_a_busy_worker(home, tmp_path):

@@ -83,7 +83,7 @@ def test_copy_of_a_home_leaves_the_originals_processes_alone(home, sleeper, tmp_
 
 
 def test_children_ignore_a_config_package_in_their_directory(home):
-    (home.root / "config.py").write_text("raise SystemExit('the wrong config')")
+    (home.run / "config.py").write_text("raise SystemExit('the wrong config')")
 
     with Supervisor(home) as supervisor:
         assert supervisor.run(python_program("home", "config.home")).succeeded
