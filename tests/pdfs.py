@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import dataclass
 
 import pydyf
+import pypdfium2
 
 WIDTH, HEIGHT = 595, 842
 MARGIN = 60
@@ -79,6 +80,23 @@ def draw(pages, *, info=None):
     output = io.BytesIO()
     document.write(output)
     return output.getvalue()
+
+
+def scanned(pdf):
+    """The same pages as pictures, with no text layer."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        first, *rest = [page.render(scale=2, grayscale=True).to_pil().copy() for page in document]
+    output = io.BytesIO()
+    first.save(output, "PDF", resolution=144, save_all=True, append_images=rest, creationDate=None, modDate=None)
+    return output.getvalue()
+
+
+def encrypted(pdf):
+    """The same file, asking for a password."""
+    secret = "5a" * 32
+    lock = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -44 /O <{secret}> /U <{secret}> >> /Root"
+    before, _, after = pdf.rpartition(b"/Root")
+    return before + lock.encode() + after
 
 
 def _show(line):

@@ -1,7 +1,6 @@
 """Runs a reader in a process of its own, so that no file can hang, exhaust or crash a worker."""
 
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -30,9 +29,10 @@ def read_in_child(module: str, path: Path, *, seconds: float, megabytes: int) ->
     # We hold this pipe open and never write to it. However we die, the child sees it close.
     lifeline, our_end = os.pipe()
     with (
-        open(lifeline, "rb") as stdin,
-        open(our_end, "wb"),
-        subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, env=_environment()) as child,
+        os.fdopen(lifeline, "rb") as stdin,
+        os.fdopen(our_end, "wb"),
+        # In our process group, the signal that stops a worker would look like a crash caused by the file.
+        subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, env=_environment(), process_group=0) as child,
     ):
         try:
             output = _wait(child, seconds, megabytes)
@@ -49,8 +49,6 @@ def read_in_child(module: str, path: Path, *, seconds: float, megabytes: int) ->
 def serve(read: Callable[[Path], Reading]) -> None:
     """The child's side: read the file named on the command line and reply on standard output."""
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # Ctrl-C reaches the whole process group, and should not print a second traceback.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as replies:
         # Whatever a library prints must not corrupt the reply.
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -1,5 +1,7 @@
 """Finds the authors printed under a title."""
 
+import re
+
 from retrieval.readers.pdf.headings import is_prose, is_section_name
 from retrieval.readers.pdf.layout import Line, Page, Style
 from retrieval.readers.pdf.names import is_name, split_byline
@@ -7,36 +9,55 @@ from retrieval.readers.pdf.names import is_name, split_byline
 # A subtitle may come between the title and the names.
 _LINES_BEFORE = 3
 _LINES_BETWEEN = 12
+_MAIL = re.compile(r"(?:\{[^{}]*\}|\S+)@\S+")
 
 
 def names_under(title: list[Line], page: Page) -> dict[Line, list[str]]:
     """The lines of the byline, each with its names."""
+    below = _lines_under(title, page)
+    for start, line in enumerate(below[: _LINES_BEFORE + 1]):
+        if is_section_name(line.text):
+            break
+        if _read_names(line.unmarked)[0]:
+            larger = [each for each in below[:start] if each.size > 1.1 * line.size]
+            return _read_byline(below[start:]) if _is_subtitle(larger, title[-1]) else {}
+    return {}
+
+
+def _is_subtitle(lines: list[Line], title: Line) -> bool:
+    """A subtitle is close to its title and no bolder. Otherwise these lines are the title, and that was a masthead."""
+    is_close = not lines or lines[0].baseline - title.baseline < 2.2 * title.size
+    return is_close and all(title.style.bold or not line.style.bold for line in lines)
+
+
+def _read_byline(lines: list[Line]) -> dict[Line, list[str]]:
+    first = lines[0].style
     found: dict[Line, list[str]] = {}
     other_styles: set[Style] = set()
-    skipped = 0
-    unfinished = ""
-    for line in _lines_under(title, page):
-        pieces = split_byline(f"{unfinished} {line.unmarked}")
-        # A name may wrap, leaving too little on this line to be one.
-        rest = pieces.pop() if len(pieces) > 1 and _is_unfinished(pieces[-1]) else ""
-        names = [piece for piece in pieces if is_name(piece)]
-        first = next(iter(found), line)
+    skipped, unfinished = 0, ""
+    for line in lines:
+        names, unfinished = _read_names(f"{unfinished} {line.unmarked}")
         # Where names stand in a grid between their affiliations, only their style tells them from a town.
-        fits = (
-            line.style.has_size(first.size) and line.style.bold == first.style.bold and line.style not in other_styles
-        )
-        if fits and len(names) > len(pieces) / 2 and "@" not in line.text:
-            found[line] = names
-            skipped, unfinished = 0, rest
+        is_alike = line.style.has_size(first.size) and line.style.bold == first.bold and line.style not in other_styles
+        if names and is_alike:
+            found[line], skipped = names, 0
             continue
-        skipped += 1
-        if is_section_name(line.text) or skipped > (_LINES_BETWEEN if found else _LINES_BEFORE):
+        skipped, unfinished = skipped + 1, ""
+        other_styles.add(line.style)
+        if skipped > _LINES_BETWEEN or is_section_name(line.text) or is_prose(line.text, words=12):
             break
-        if found:
-            other_styles.add(line.style)
-            if is_prose(line.text, words=12):
-                break
     return found
+
+
+def _read_names(text: str) -> tuple[list[str], str]:
+    """The names in a line that is mostly names, and the start of one that wraps to the next line."""
+    pieces = split_byline(_MAIL.sub("", text))
+    unfinished = pieces.pop() if len(pieces) > 1 and _is_unfinished(pieces[-1]) else ""
+    names = [piece for piece in pieces if is_name(piece)]
+    if names and names[0] == pieces[0] and names[0].isupper() and not all(map(str.isupper, pieces)):
+        # Names in capitals may share their line with an address.
+        return [name for name in names if name.isupper()], ""
+    return names if len(names) > len(pieces) / 2 else [], unfinished
 
 
 def _lines_under(title: list[Line], page: Page) -> list[Line]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 from retrieval.readers.pdf.glyphs import Glyph
 
@@ -32,11 +33,12 @@ def mend_characters(glyphs: list[Glyph]) -> list[Glyph]:
     for index, glyph in enumerate(glyphs):
         if not (glyph.text.isascii() and glyph.text.isprintable()):
             glyph.text = _spell(glyph, glyphs[index + 1 : index + 2])
-    for index, glyph in enumerate(glyphs[:-1]):
+    for index, glyph in enumerate(glyphs):
         if glyph.text in _ACCENTS:
             _place_accent(glyphs, index)
-        elif glyph.style.size > 1.8 * glyphs[index + 1].style.size:
-            _lift_drop_cap(glyph, glyphs[index + 1])
+    for glyph, following in pairwise(glyphs):
+        if glyph.style.size > 1.8 * following.style.size:
+            _lift_drop_cap(glyph, following)
     return [glyph for glyph in glyphs if glyph.text]
 
 
@@ -66,18 +68,20 @@ def _spell(glyph: Glyph, following: list[Glyph]) -> str:
 
 
 def _place_accent(glyphs: list[Glyph], index: int) -> None:
-    accent, following = glyphs[index], glyphs[index + 1]
-    middle = (accent.left + accent.right) / 2
-    for letter in [following, *reversed(glyphs[max(index - _ACCENT_REACH, 0) : index])]:
-        is_beneath = (
-            letter.left < middle < letter.right and abs(letter.baseline - accent.baseline) < letter.style.size / 2
-        )
-        if is_beneath and letter.text.isalpha() and letter.text not in _ACCENTS:
-            letter.text = unicodedata.normalize("NFC", letter.text.replace("ı", "i") + _ACCENTS[accent.text])
-            accent.text = ""
-            # The pen's trip to the accent and back looks like a space to pdfium.
-            following.after_space = index > 0 and following.left - glyphs[index - 1].right > 0.15 * letter.style.size
-            return
+    accent, following = glyphs[index], glyphs[index + 1 : index + 2]
+    nearby = [*following, *reversed(glyphs[max(index - _ACCENT_REACH, 0) : index])]
+    if letter := next((glyph for glyph in nearby if _bears(glyph, accent)), None):
+        letter.text = unicodedata.normalize("NFC", letter.text.replace("ı", "i") + _ACCENTS[accent.text])
+        accent.text = ""
+        # The pen's trip to the accent and back looks like a space to pdfium. The gap, if any, is measured later.
+        for glyph in following:
+            glyph.after_space = False
+
+
+def _bears(glyph: Glyph, accent: Glyph) -> bool:
+    is_level = abs(glyph.baseline - accent.baseline) < glyph.style.size / 2
+    is_beneath = glyph.left < (accent.left + accent.right) / 2 < glyph.right
+    return is_level and is_beneath and glyph.text.isalpha() and glyph.text not in _ACCENTS
 
 
 def _lift_drop_cap(capital: Glyph, following: Glyph) -> None:

@@ -1,6 +1,7 @@
 """Rejoins the paragraphs that a column break, a caption or a footnote interrupts."""
 
-from itertools import pairwise
+from collections import deque
+from itertools import islice, pairwise
 
 from retrieval.readers.pdf.headings import is_prose, looks_like_heading
 from retrieval.readers.pdf.hyphens import Joiner
@@ -12,11 +13,11 @@ _REACH = 80
 
 def rejoin(paragraphs: list[Paragraph], joiner: Joiner, body: Style) -> list[Paragraph]:
     """The paragraphs with each interrupted one made whole, and whatever interrupted it placed after it."""
-    waiting = paragraphs[::-1]
+    waiting = deque(paragraphs)
     whole = []
     while waiting:
-        paragraph = waiting.pop()
-        while _is_cut_short(paragraph) and (rest := _find_rest(paragraph, waiting[: -_REACH - 1 : -1], body)):
+        paragraph = waiting.popleft()
+        while _is_cut_short(paragraph) and (rest := _find_rest(paragraph, [*islice(waiting, _REACH)], body)):
             if rest.page != paragraph.page:
                 _mark_as_continued(rest)
                 break
@@ -36,13 +37,18 @@ def _is_cut_short(paragraph: Paragraph) -> bool:
 def _find_rest(paragraph: Paragraph, later: list[Paragraph], body: Style) -> Paragraph | None:
     style = paragraph.style
     is_body = style.has_size(body.size) and not CAPTION.match(paragraph.text)
-    is_interrupted = False
+    is_interrupted = is_doubtful = False
     for before, candidate in pairwise([paragraph, *later] if is_body else [paragraph, *later[:1]]):
         is_caption = CAPTION.match(candidate.text) is not None
         is_interrupted = is_interrupted or is_caption or _starts_column(before, candidate)
-        if is_caption or not candidate.style.has_size(style.size):
+        if not candidate.style.has_size(style.size):
             continue
-        if _reads_on(paragraph, candidate, is_interrupted=is_interrupted) and not looks_like_heading(candidate, body):
+        if is_caption:
+            # Set like the text, "Table 4. We then…" may be the very rest that is sought.
+            is_doubtful = True
+            continue
+        is_new_section = looks_like_heading(before, body) or looks_like_heading(candidate, body)
+        if _reads_on(paragraph, candidate, may_be_capital=is_interrupted and not (is_doubtful or is_new_section)):
             return candidate
         # In mid-column, what follows is a formula or a list, and to leap over it would forge a sentence.
         if not is_interrupted or is_prose(candidate.text):
@@ -55,7 +61,7 @@ def _starts_column(before: Paragraph, paragraph: Paragraph) -> bool:
     return paragraph.page != before.page or (line.baseline <= above.baseline and line.left > above.right)
 
 
-def _reads_on(paragraph: Paragraph, candidate: Paragraph, *, is_interrupted: bool) -> bool:
+def _reads_on(paragraph: Paragraph, candidate: Paragraph, *, may_be_capital: bool) -> bool:
     first = candidate.lines[0]
     if candidate.style.bold != paragraph.style.bold:
         return False
@@ -63,7 +69,7 @@ def _reads_on(paragraph: Paragraph, candidate: Paragraph, *, is_interrupted: boo
         return is_prose(candidate.text, words=4) or has_ending(candidate.text)
     is_indented = any(first.left > line.left + 0.7 * line.size for line in candidate.lines[1:2])
     is_text = is_prose(candidate.text) or has_ending(candidate.text)
-    return is_interrupted and is_text and not is_indented and not first.style.bold
+    return may_be_capital and is_text and not is_indented and not first.style.bold
 
 
 def _mark_as_continued(paragraph: Paragraph) -> None:

@@ -80,8 +80,9 @@ def _score(text: str, lines: list[Line], body: Style, *, has_byline: bool, is_st
     """A title is large, but a journal's name may be larger: that is short, and has no authors under it."""
     style = lines[0].style
     stands_out = style.size > 1.12 * body.size or (style.bold and not body.bold and has_byline)
-    # Where a title is all that a page holds, it is taken for the body.
-    if not (stands_out or (has_byline and (is_stated or style.size >= 14))):
+    # In a file with little else, the title's own style is taken for the body's.
+    is_display = style.size >= 14 and (style.bold or has_byline)
+    if not (stands_out or is_display or (has_byline and is_stated)):
         return 0
     words = len(text.split()) + len(UNSPACED.findall(text)) / 2
     return style.size * min(words + 2, 6) * (1.6 if has_byline else 1) * (1.6 if is_stated else 1)

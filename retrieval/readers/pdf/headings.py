@@ -33,6 +33,10 @@ def is_section_name(text: str) -> bool:
     return _names(_SECTIONS, text) or is_references_heading(text)
 
 
+def is_numbered(text: str) -> bool:
+    return _NUMBERED.match(text) is not None
+
+
 def is_prose(text: str, *, words: int = 8) -> bool:
     """Whether the text reads as running words, at least so many of them, and not as labels, names or numbers."""
     if len(UNSPACED.findall(text)) >= max(1.5 * words, len(text) / 3):
@@ -52,13 +56,13 @@ def looks_like_heading(paragraph: Paragraph, body: Style) -> bool:
     if paragraph.lines[0].text.count(GAP) > 2 or style.size < 0.85 * body.size:
         return False
     is_styled = style.size > 1.1 * body.size or (style.bold and not body.bold)
-    if _NUMBERED.match(text):
+    if is_numbered(text):
         return is_styled or (not has_ending(text) and (style.font != body.font or text.isupper()))
     is_label = text[0].isalpha() and (is_styled or (text.isupper() and len(text) > 8))
     return is_label and (not has_ending(text) or text.endswith("?"))
 
 
 def _names(names: re.Pattern[str], text: str) -> bool:
-    if len(text) > 50 or text[0].islower() or text.endswith((".", ",")):
+    if len(text) > 50 or text[0].islower() or text.endswith((".", ",")) or sum(map(str.isdigit, text)) > 3:
         return False
     return names.fullmatch(_NOT_LETTERS.sub("", _LEADING_NUMBER.sub("", text)).lower()) is not None

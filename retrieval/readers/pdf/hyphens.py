@@ -5,16 +5,23 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
-_COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN = re.compile(r"[^\W\d_]++-\n[^\W\d_]*")
-_LAST_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]+(?=-$)")
-_FIRST_WORD = re.compile(r"[^\W\d_]+")
+_LETTER = r"[^\W\d_⁰¹²³⁴-⁹]"
+_COMPOUND = re.compile(rf"{_LETTER}+(?:-{_LETTER}+)*")
+_BROKEN = re.compile(rf"(?<!{_LETTER}){_LETTER}++-\n{_LETTER}*")
+_LAST_WORD = re.compile(rf"(?<!{_LETTER}){_LETTER}+(?=-$)")
+_FIRST_WORD = re.compile(rf"{_LETTER}+")
 _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|doi\.org)\S*(?<=[/._:=-])$|\b10\.\d{4,9}/$")
 _CHINESE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]"
 _SPACE_IN_CHINESE = re.compile(f"(?<={_CHINESE}) (?={_CHINESE})")
 
-_FIRST_PARTS = frozenset({"all", "cross", "half", "high", "ill", "long", "low", "non", "self", "short", "well"})
-_LAST_PARTS = frozenset({"based", "dependent", "driven", "free", "induced", "level", "related", "specific", "term"})
+# For words that the document uses only once.
+_ENGLISH_COMPOUND = re.compile(
+    r"(?:all|cross|fine|coarse|half|high|long|low|self|short|well|one|two|three|four|five)-\w{5,}"
+    r"|(?:one|two|three|four|five)-(?:way|step|year|day)"
+    r"|\w{3,}-(?:associated|based|dependent|derived|driven|free|induced|level|mediated|related|scale|specific|term)"
+    r"|\w{4,}ly-\w{4,}(?:ed|ing)"
+)
+_PREFIXES = frozenset({"back", "counter", "inter", "more", "over", "there", "under", "where", "with"})
 _LINKS = frozenset({"and", "by", "of", "the", "to"})
 
 
@@ -63,5 +70,7 @@ class Joiner:
             return hyphenated > solid
         if changes_case or len(head) == 1 or (in_chain and not _LINKS.isdisjoint({head, tail})):
             return True
-        is_word = [len(part) >= 4 and part in self._words for part in (head, tail)]
-        return all(is_word) or (head in _FIRST_PARTS and is_word[1]) or (tail in _LAST_PARTS and len(head) > 2)
+        if head in _PREFIXES:
+            return False
+        are_words = all(len(part) >= 4 and part in self._words for part in (head, tail))
+        return are_words or _ENGLISH_COMPOUND.fullmatch(f"{head}-{tail}") is not None

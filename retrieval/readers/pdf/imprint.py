@@ -5,26 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from retrieval.readers.pdf.headings import is_prose
 from retrieval.readers.pdf.layout import Page, Paragraph
+from retrieval.readers.pdf.notices import has_running_words, is_affiliation, is_licence, is_notice, is_own_citation
 from retrieval.readers.pdf.venues import YEAR, find_venue
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"|，。；]+")
 _DOI_TAIL = re.compile(r"/-/.*|[.,;:]+$")
-# figshare, Zenodo, Dryad, OSF, Mendeley Data and Dataverse hold a paper's data, not the paper.
-_DATA_PREFIXES = ("10.6084/", "10.5281/", "10.5061/", "10.17605/", "10.17632/", "10.7910/")
+# figshare, Zenodo, Dryad, OSF, Mendeley Data and Dataverse hold a paper's data; a template holds a placeholder.
+_NOT_ITS_DOI = re.compile(r"^10\.(?:6084|5281|5061|17605|17632|7910)/|xxxx|nnnn")
 _ARXIV_STAMP = re.compile(r"arXiv:\s*(?P<id>(?:[a-z-]+(?:\.[A-Z]{2})?/)?(?P<year>\d\d)\d\d\.?\d{3,5})(?:v\d+)?\s*\[\w")
-_OWN_CITATION = re.compile(
-    r"(?:please |to |how to )?cite (?:this|as)|citation:|ACM Reference format|\w+Rxiv preprint", re.I
-)
-_NOTICE = re.compile(
-    r"\W*(?:(?:received|accepted|revised|published|available online)\b.{0,30}\d{4}|doi\b|https?://(?:dx\.)?doi|"
-    r"copyright\b|(?:author )?for correspondence|correspond(?:ence|ing author)|(?:academic|reviewing) editor|"
-    r"edited by|e-?mail\b|permission to make|downloaded from|this (?:open access )?article is (?:distributed|licensed)|"
-    r"this is an open.access|收稿日期)|.{0,40}©|.*\bAll rights reserved",
-    re.I,
-)
-_FOOTNOTE = re.compile(r"[⁰¹²³⁴-⁹*∗†‡]")
+# Footnotes, and notes such as "Correction to: …", speak of other papers.
+_POINTER = re.compile(r"[⁰¹²³⁴-⁹*∗†‡]|(?:see|correction|erratum|comment\w*|reply|related|refers|arising)\b", re.I)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = rf"(?:\d\d?(?:st|nd|rd|th)?[ ./]+|{_MONTH},? |\d\d?, ){{0,3}}{YEAR}"
 _PUBLISHED = re.compile(
@@ -54,9 +45,9 @@ def read_imprint(pages: list[Page], paragraphs: list[Paragraph], metadata: dict[
     """`paragraphs` are those of the first page. Its prose is never searched, since that speaks of other papers."""
     first = pages[0]
     notes = [each.text for each in paragraphs if _is_note(each)]
-    margins = [" ".join(line.text.split()) for page in pages[:3] for line in page.furniture]
-    margins += [each.text for each in paragraphs if _is_in_margin(each, first) and each.text in notes]
-    own_citations = [text for text in notes if _OWN_CITATION.match(text)]
+    margins = [text for page in pages[:3] for text in _furniture_texts(page)]
+    margins += [each.text for each in paragraphs if _is_note(each) and _is_in_margin(each, first)]
+    own_citations = [text for text in notes if is_own_citation(text)]
     stated = [metadata.get("Subject", ""), metadata.get("doi", "")]
 
     stamp = next(filter(None, map(_ARXIV_STAMP.match, [*_from_stamp(first.sideways), *notes, *margins])), None)
@@ -73,26 +64,31 @@ def read_imprint(pages: list[Page], paragraphs: list[Paragraph], metadata: dict[
     return Imprint(doi, stamp["id"] if stamp else None, venue, next(filter(None, years), None))
 
 
-def is_imprint(paragraph: Paragraph, page: Page) -> bool:
-    """Whether this paragraph of the first page is the publisher's and not the authors'."""
+def is_small_print(paragraph: Paragraph, first: Page) -> bool:
+    """Whether the paragraph is about the paper, and not part of what it says."""
     text = paragraph.text
-    is_venue = _is_in_margin(paragraph, page) and find_venue([text])[0] is not None
-    return is_venue or _is_notice(text) or _ARXIV_STAMP.match(text) is not None
-
-
-def _is_notice(text: str) -> bool:
-    return len(text) < 900 and bool(_NOTICE.match(text) or _OWN_CITATION.match(text))
+    if paragraph.page != first.number:
+        return is_licence(text)
+    is_venue = _is_note(paragraph) and find_venue([text])[0] is not None
+    return is_venue or is_notice(text) or is_affiliation(text) or _ARXIV_STAMP.match(text) is not None
 
 
 def _is_note(paragraph: Paragraph) -> bool:
     text = paragraph.text
-    if _FOOTNOTE.match(text):
-        return False
-    return _is_notice(text) or not is_prose(_DOI.sub("", re.sub(r"https?://\S+", "", text)), words=5)
+    return not _POINTER.match(text) and (is_notice(text) or not has_running_words(text))
 
 
 def _is_in_margin(paragraph: Paragraph, page: Page) -> bool:
     return len(paragraph.lines) <= 4 and any(page.is_near_edge(line, _MARGIN) for line in paragraph.lines)
+
+
+def _furniture_texts(page: Page) -> Iterator[str]:
+    """Each running head alone, and with the one beside it, which may hold the rest of the citation."""
+    for line in page.furniture:
+        beside = [each for each in page.furniture if abs(each.baseline - line.baseline) < 3 and each.left > line.right]
+        yield " ".join(line.text.split())
+        if beside:
+            yield " ".join(f"{line.text} {min(beside, key=lambda each: each.left).text}".split())
 
 
 def _from_stamp(sideways: str) -> Iterator[str]:
@@ -101,14 +97,7 @@ def _from_stamp(sideways: str) -> Iterator[str]:
 
 def _most_printed_doi(texts: list[str]) -> str | None:
     dois = Counter(_trim(doi) for text in texts for doi in _DOI.findall(text.lower()))
-    return next(
-        (
-            doi
-            for doi, _ in dois.most_common()
-            if not doi.startswith(_DATA_PREFIXES) and "xxxx" not in doi and "nnnn" not in doi
-        ),
-        None,
-    )
+    return next((doi for doi, _ in dois.most_common() if not _NOT_ITS_DOI.search(doi)), None)
 
 
 def _trim(doi: str) -> str:

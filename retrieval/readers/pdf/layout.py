@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 # Stands in a line's text for a gap much wider than a space, as between the cells of a table.
 GAP = "\t"
+# The margins of a poster, or of a web page saved whole, do not grow with its height.
+_TALLEST_SHEET = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ class Page:
 
     def is_near_edge(self, line: Line, share: float) -> bool:
         """Whether the line is within this share of the page's height from its top or bottom."""
-        return min(line.baseline, self.height - line.baseline) < share * self.height
+        return min(line.baseline, self.height - line.baseline) < share * min(self.height, _TALLEST_SHEET)
 
 
 @dataclass(slots=True, eq=False)

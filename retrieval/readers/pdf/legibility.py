@@ -8,8 +8,9 @@ from retrieval.readers.pdf.characters import UNKNOWN
 
 _SAMPLE = 20_000
 _FEWEST_CHARACTERS = 100
+_FEWEST_WORDS = 40
 _FILLER = re.compile(r"[\s._·…-]+")
-_LATIN_WORD = re.compile(r"[a-zà-öø-ÿ]{3,}")
+_LATIN_WORD = re.compile(r"[a-zà-öø-ÿ]{2,}")
 
 
 def is_undecoded(text: str) -> bool:
@@ -27,10 +28,11 @@ def is_gibberish(texts: Iterable[str]) -> bool:
     if sum(unicodedata.category(each)[0] in "LMN" for each in characters) < 0.55 * len(characters):
         return True
     words = _LATIN_WORD.findall(text)
-    letters = "".join(set(words))
-    if len(letters) < _FEWEST_CHARACTERS or sum(map(len, words)) < 0.4 * len(characters):
+    letters = "".join(words)
+    if len(letters) < 0.4 * len(characters):
         return False
+    if sum(not letter.isascii() for letter in letters) > 0.6 * len(letters):
+        return True
     # Languages in Latin script are some 35 to 50% vowels, and random or shifted letters under 28%.
     vowels = sum(unicodedata.normalize("NFD", letter)[0] in "aeiouy" for letter in letters)
-    accented = sum(not letter.isascii() for letter in letters)
-    return vowels < 0.29 * len(letters) or accented > 0.5 * len(letters)
+    return len(set(words)) >= _FEWEST_WORDS and vowels < 0.29 * len(letters)

@@ -1,25 +1,28 @@
 """Gathers glyphs into lines that never cross from one column to the next."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from retrieval.readers.pdf.glyphs import Glyph
-from retrieval.readers.pdf.layout import GAP, Line, main_style
+from retrieval.readers.pdf.headings import is_prose
+from retrieval.readers.pdf.layout import GAP, Line
 from retrieval.readers.pdf.line_numbers import drop_line_numbers
 
 _SUPERSCRIPTS = str.maketrans("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+_DOTTED_RULE = re.compile(r"[._·… ]{8,}")
 
 # In ems.
 _WIDE_GAP = 0.8
-_SPACE = 0.17
+_SPACE = 0.12
 _COLUMN_WIDTH = 11
 
 
 def build_lines(glyphs: list[Glyph]) -> list[Line]:
     pieces = [_as_line(piece, drawn) for drawn, piece in enumerate(_split_at_gaps(glyphs))]
-    pieces = drop_line_numbers(pieces)
+    pieces = drop_line_numbers([piece for piece in pieces if not _DOTTED_RULE.fullmatch(piece.text)])
     edges = _column_edges(pieces)
     lines: list[Line] = []
     for piece in pieces:
@@ -58,17 +61,24 @@ def _as_line(glyphs: list[Glyph], drawn: int) -> Line:
     def is_raised(index: int) -> bool:
         return glyphs[index].style.size < 0.9 * size and baseline - glyphs[index].baseline > 0.15 * size
 
+    spaces = _spaces(glyphs, size)
     text = unmarked = ""
     for raised, indexes in groupby(range(len(glyphs)), key=is_raised):
-        part = "".join(_space_before(glyphs, index, size) + glyphs[index].text for index in indexes)
+        part = "".join(spaces[index] + glyphs[index].text for index in indexes)
         text += part.translate(_SUPERSCRIPTS) if raised else part
         unmarked += GAP if raised else part
     return Line(text, unmarked, glyphs[0].left, glyphs[-1].right, baseline, style, drawn)
 
 
-def _space_before(glyphs: list[Glyph], index: int, size: float) -> str:
-    is_spaced = glyphs[index].after_space or glyphs[index].left - glyphs[index - 1].right > _SPACE * size
-    return " " if index and is_spaced else ""
+def _spaces(glyphs: list[Glyph], size: float) -> list[str]:
+    """What goes before each glyph. pdfium misses the narrow spaces of a tight line."""
+    gaps = [glyph.left - before.right for before, glyph in pairwise(glyphs)]
+    letter_spacing = max(sorted(gaps)[len(gaps) // 4], 0) if gaps else 0
+    threshold = letter_spacing + _SPACE * size
+    return [
+        "",
+        *(" " if glyph.after_space or gap > threshold else "" for glyph, gap in zip(glyphs[1:], gaps, strict=True)),
+    ]
 
 
 def _column_edges(pieces: list[Line]) -> list[int]:
@@ -94,11 +104,12 @@ def _continues(line: Line, piece: Line, edges: list[int]) -> bool:
 
 def _join(line: Line, piece: Line) -> Line:
     longer = max(line, piece, key=lambda each: len(each.text))
+    is_run_in_heading = line.style.bold and not piece.style.bold and is_prose(piece.text, words=1)
     return replace(
         line,
         text=line.text + GAP + piece.text,
         unmarked=line.unmarked + GAP + piece.unmarked,
         right=piece.right,
         baseline=longer.baseline,
-        style=main_style([line, piece]),
+        style=piece.style if is_run_in_heading else longer.style,
     )

@@ -20,7 +20,7 @@ _NOT_A_NAME = re.compile(
     r"division|national|inc|ltd|llc|corp\w*|gmbh|google|deepmind|microsoft|facebook|usa|united|journal|article|"
     r"review|abstract|introduction|keywords|authors?|anonymous|submission|received|published|editor|access|report|"
     r"study|analysis|approach|version|edition|january|february|september|october|november|december|the|of|for|in|"
-    r"with)\b|(?-i:\w AI\b)|大学|学院|研究|医院|中心|摘要|公司",
+    r"with|from|via|using|towards?|through|between|what|why)\b|(?-i:\w AI\b)|大学|学院|研究|医院|中心|摘要|公司",
     re.I,
 )
 _CHINESE_NAME = re.compile(r"(欧阳|司马|上官|诸葛|东方|皇甫|夏侯|司徒|令狐|慕容|[\u4e00-\u9fff])([\u4e00-\u9fff]{1,2})")

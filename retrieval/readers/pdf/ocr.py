@@ -50,6 +50,9 @@ def _engine() -> Any:
 
 
 def _even_out(sizes: list[float]) -> list[float]:
-    """Measured sizes vary with the letters in a line, so each takes the commonest size close to it."""
-    usual = [size for size, _ in Counter(max(round(size), 1) for size in sizes).most_common()]
-    return [next((each for each in usual if abs(size - each) <= _SIZE_TOLERANCE * each), size) for size in sizes]
+    """Measured sizes vary with the letters in a line, so each takes the nearest of a few common sizes."""
+    usual: list[int] = []
+    for size, _ in Counter(max(round(size), 1) for size in sizes).most_common():
+        if all(abs(size - each) > _SIZE_TOLERANCE * each for each in usual):
+            usual.append(size)
+    return [min(usual, key=lambda each: abs(size - each)) for size in sizes]

@@ -24,7 +24,14 @@ def _stacked_regions(lines: list[Line]) -> list[list[Line]]:
             regions[-1] += row
         else:
             regions.append(row)
+        # Beside a picture, one column runs alone before the others begin.
+        while len(regions) > 1 and _is_head_of_column(regions[-2], regions[-1]):
+            regions[-2:] = [regions[-2] + regions[-1]]
     return regions
+
+
+def _is_head_of_column(above: list[Line], region: list[Line]) -> bool:
+    return len(_columns(above)) == 1 and len(_columns(region)) > 1 and len(_columns(above + region)) > 1
 
 
 def _is_finished(region: list[Line], row: list[Line], lines: list[Line]) -> bool:

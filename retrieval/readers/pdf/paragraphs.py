@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from retrieval.readers.pdf.headings import is_section_name
+from retrieval.readers.pdf.headings import is_prose, is_section_name
 from retrieval.readers.pdf.hyphens import Joiner
 from retrieval.readers.pdf.layout import Line, Page, Paragraph
 from retrieval.sentences import CAPTION, UNSPACED, has_ending
 
 _BULLET = re.compile(r"[•▪●◦■‣]")
 _NEIGHBOURS = 4
+_SIMILAR = 0.15
 
 
 def usual_leading(pages: list[Page], size: float) -> float:
@@ -45,9 +46,12 @@ def _continues(paragraph: list[Line], line: Line, nearby: list[Line], leading: f
     if _BULLET.match(line.text) or (len(paragraph) == 1 and is_section_name(above.text)):
         return False
     is_finished = has_ending(above.text)
-    if line.text[0].islower() and not is_finished and line.style.has_size(above.size, 0.12):
+    is_similar = line.style.has_size(above.size, _SIMILAR)
+    if (line.text[0].islower() or above.text.endswith("-")) and is_similar and not is_finished:
         return True
-    if not line.style.has_size(above.size) or _leaves_room(above, line, nearby):
+    # A heading run into the first line may make all of it seem larger.
+    is_mid_sentence = is_similar and not is_finished and is_prose(above.text)
+    if not (line.style.has_size(above.size) or is_mid_sentence) or _leaves_room(above, line, nearby):
         return False
     if line.style.bold != above.style.bold and (is_finished or line.style.bold or len(paragraph) == 1):
         return False
@@ -61,8 +65,9 @@ def _leaves_room(above: Line, line: Line, nearby: list[Line]) -> bool:
     is_centred = abs(above.left + above.right - line.left - line.right) < line.size and above.left != line.left
     if is_centred and not has_ending(above.text):
         return False
-    peers = [each.right for each in nearby if abs(each.left - above.left) < 3 * line.size and each.size == above.size]
+    peers = [each for each in nearby if abs(each.left - above.left) < 3 * line.size and each.style.has_size(line.size)]
+    margin = max(each.right for each in [above, *peers])
     letters = 1 if UNSPACED.match(line.text) else len(line.text.split()[0])
     word_width = letters * line.width / len(line.text)
     slack = line.size if has_ending(above.text) else max(2 * line.size, 0.25 * above.width)
-    return max(peers) - above.right > word_width + slack
+    return margin - above.right > word_width + slack

@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
+from retrieval.readers.pdf.abstract import find_abstract
 from retrieval.readers.pdf.document import load
 from retrieval.readers.pdf.flow import rejoin
 from retrieval.readers.pdf.front import read_front
 from retrieval.readers.pdf.furniture import remove_furniture
 from retrieval.readers.pdf.hyphens import Joiner
-from retrieval.readers.pdf.imprint import is_imprint, read_imprint
+from retrieval.readers.pdf.imprint import is_small_print, read_imprint
 from retrieval.readers.pdf.layout import main_style
 from retrieval.readers.pdf.order import in_reading_order
 from retrieval.readers.pdf.paragraphs import build_paragraphs, usual_leading
 from retrieval.readers.pdf.references import without_references
-from retrieval.readers.pdf.sections import find_abstract, to_blocks
+from retrieval.readers.pdf.sections import to_blocks
 from retrieval.readers.records import PaperRecord, Reading
 
 
@@ -33,7 +34,7 @@ def read(path: Path) -> Reading:
     paragraphs = [paragraph for page in pages for paragraph in build_paragraphs(page, joiner, leading)]
     paragraphs = without_references(paragraphs, body)
     imprint = read_imprint(pages, [each for each in paragraphs if each.page == first.number], document.metadata)
-    paragraphs = [each for each in paragraphs if each.page != first.number or not is_imprint(each, first)]
+    paragraphs = [each for each in paragraphs if not is_small_print(each, first)]
     paragraphs = rejoin(paragraphs, joiner, body)
 
     paper = PaperRecord(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from retrieval.readers.pdf.headings import is_prose, is_references_heading, is_section_name, looks_like_heading
 from retrieval.readers.pdf.layout import Line, Paragraph, Style
@@ -30,11 +29,11 @@ def without_references(paragraphs: list[Paragraph], body: Style) -> list[Paragra
 def _under_heading(paragraphs: list[Paragraph], body: Style) -> Iterator[Paragraph]:
     in_list = False
     for index, paragraph in enumerate(paragraphs):
-        following = islice(paragraphs, index + 1, index + 6)
+        following = paragraphs[index + 1 : index + 6]
         if is_references_heading(paragraph.text):
             # The word also heads a column of a table, and ends a table of contents.
             in_list = any(_cites(each.text) for each in following)
-        elif in_list and _ends_list(paragraph, next(following, paragraph), body):
+        elif in_list and _ends_list(paragraph, following, body):
             in_list = False
         if in_list and not CAPTION.match(paragraph.text):
             yield paragraph
@@ -44,7 +43,7 @@ def _cites(text: str) -> bool:
     return bool(_YEAR.search(text) or _ENTRY.match(text) or _SOURCE.search(text))
 
 
-def _ends_list(paragraph: Paragraph, following: Paragraph, body: Style) -> bool:
+def _ends_list(paragraph: Paragraph, following: list[Paragraph], body: Style) -> bool:
     text = paragraph.text
     if is_section_name(text):
         return True
@@ -52,7 +51,7 @@ def _ends_list(paragraph: Paragraph, following: Paragraph, body: Style) -> bool:
         return False
     if looks_like_heading(paragraph, body):
         is_styled = paragraph.style.bold or paragraph.style.size > 1.1 * body.size
-        return is_styled and not _ENTRY.match(following.text)
+        return is_styled and not any(_ENTRY.match(each.text) for each in following[:1])
     return len(text) > 300 and is_prose(text, words=50) and not CAPTION.match(text)
 
 

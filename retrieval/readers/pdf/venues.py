@@ -23,6 +23,8 @@ _FORMS = [
         rf"{_JOURNAL},? \d{{1,4}}(?:[,:] ?[\w–-]+)? \({YEAR}\)",
         # TIDAL RESEARCH, VOL. 8, NO. 2, MAY 2021; Tidal Research | Volume 8 | May 2021
         rf"{_JOURNAL}(?:,| \|)? (?i:vol(?:ume|\.)?) ?\d+\b.{{0,40}}?{YEAR}",
+        # Tidal Research | www.example.org 1 May 2021 | Volume 8
+        rf"{_JOURNAL} \| www\.\S+ (?:\d+ )?\w+ {YEAR} \|",
         # Tidal Research | https://doi.org/10.1000/182 May 4, 2021
         rf"{_JOURNAL} \| (?:https://doi|DOI:)\S+ \w+ \d\d?, {YEAR}",
     )
