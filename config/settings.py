@@ -23,6 +23,7 @@ _listens_everywhere = _host in {"0.0.0.0", "::"}
 _own_name = "127.0.0.1" if _listens_everywhere else f"[{_host}]" if ":" in _host else _host
 _public_url = env.str("LABMAP_URL", default="").rstrip("/")
 LABMAP_URL = _public_url or f"http://{_own_name}:{env.str('LABMAP_PORT', default='') or 8000}"
+LABMAP_URL_IS_PUBLIC = bool(_public_url)
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _own_name, urlsplit(LABMAP_URL).netloc.rsplit(":", 1)[0]]
 if _listens_everywhere and not _public_url:
@@ -183,6 +184,7 @@ ACCOUNT_ADAPTER = "projects.web.accounts.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FORM_CLASS = "projects.web.forms.SignupForm"
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("LABMAP_PROXY_COUNT", default=0)
@@ -191,7 +193,6 @@ ALLAUTH_TRUSTED_PROXY_COUNT = env.int("LABMAP_PROXY_COUNT", default=0)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["projects.api.authentication.TokenAuthentication"],
-    "DEFAULT_PAGINATION_CLASS": "projects.api.base.Pagination",
     "DEFAULT_PARSER_CLASSES": [
         "rest_framework.parsers.JSONParser",
         "rest_framework.parsers.FormParser",

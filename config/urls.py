@@ -1,7 +1,7 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
 from config.health import healthz
@@ -11,7 +11,7 @@ admin.site.site_header = admin.site.site_title = "Labmap admin"
 # Django admin's own sign-in form would bypass allauth's rate limits.
 admin.site.login = login_not_required(secure_admin_login(admin.site.login))  # type: ignore[method-assign]
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("projects.api.urls")),
     path("", include("agents.api.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),

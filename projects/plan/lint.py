@@ -28,7 +28,9 @@ class Finding:
 
 
 def lint(plan: Plan) -> list[Finding]:
-    return [finding for rule in (_cycles, _duplicates, _only_children, _loose_ends, _omissions) for finding in rule(plan)]
+    return [
+        finding for rule in (_cycles, _duplicates, _only_children, _loose_ends, _omissions) for finding in rule(plan)
+    ]
 
 
 def fingerprint(title: str) -> str:

@@ -33,13 +33,16 @@ FIELDS: Mapping[Kind, tuple[str, ...]] = {
     Kind.STEP: ("deliverable", "weeks", "owner", "status", "milestone"),
 }
 
+StepStatus = Literal["todo", "doing", "done", "dropped"]
+Outcome = Literal["supported", "refuted", "inconclusive"]
+
 _TEXT_FIELD: TypeAdapter[Any] = TypeAdapter(Text)
 _OTHER_FIELDS: Mapping[str, TypeAdapter[Any]] = {
     "weeks": TypeAdapter(Annotated[StrictFloat | StrictInt, Field(ge=0, le=MAX_WEEKS)]),
     "milestone": TypeAdapter(StrictBool),
     "owner": TypeAdapter(Owner),
-    "status": TypeAdapter(Literal["todo", "doing", "done", "dropped"]),
-    "outcome": TypeAdapter(Literal["supported", "refuted", "inconclusive"]),
+    "status": TypeAdapter(StepStatus),
+    "outcome": TypeAdapter(Outcome),
 }
 
 
@@ -97,6 +100,8 @@ class Plan(Value):
 
     @classmethod
     def parse(cls, data: Any) -> "Plan":
+        if isinstance(data, dict):  # replies and exports carry these beside the plan
+            data = {key: value for key, value in data.items() if key not in {"revision", "notices"}}
         try:
             plan = cls.model_validate(data)
         except ValidationError as error:
@@ -143,7 +148,7 @@ class Plan(Value):
     @cached_property
     def labels(self) -> Mapping[str, str]:
         """What people and models call each node, in reading order: G1, H2, E1, 3.2. Unlike ids, labels shift."""
-        labels = {}
+        labels: dict[str, str] = {}
         for kind in (Kind.GAP, Kind.HYPOTHESIS, Kind.EXPERIMENT):
             labels |= {node.id: f"{kind[0].upper()}{n}" for n, node in enumerate(self.of_kind(kind), 1)}
         seen: Counter[str | None] = Counter()

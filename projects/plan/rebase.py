@@ -33,7 +33,7 @@ def rebase(patch: Patch, *, base: Plan, head: Plan, moved: Collection[str] = ())
 
 def _conflicts(op: Operation, base: Plan, head: Plan, moved: Collection[str]) -> Iterator[str]:
     for node_id in _needs(op):
-        if node_id in base.by_id and node_id not in head.by_id:
+        if node_id and node_id in base.by_id and node_id not in head.by_id:
             yield f"{_name(base, node_id)} has been removed."
     match op:
         case EditBrief():
@@ -80,7 +80,7 @@ def _subtree_changed(root: str, base: Plan, head: Plan) -> bool:
 
 def _reanchor(op: Add | Move, base: Plan, head: Plan) -> Add | Move:
     """Losing a neighbour is no conflict: the node follows the nearest earlier one that is still there."""
-    if op.after not in base.by_id:
+    if op.after is None or op.after not in base.by_id:
         return op
     parent = base.by_id[op.after].parent
     siblings = [node.id for node in base.nodes if node.parent == parent]

@@ -23,10 +23,13 @@ def _not_blank(text: str) -> str:
 
 MAX_LINE = 1000
 MAX_TEXT = 20_000
+MAX_QUESTION = 4000
 Line = Annotated[str, StringConstraints(max_length=MAX_LINE), AfterValidator(_storable)]
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT), AfterValidator(_storable)]
 Title = Annotated[Line, AfterValidator(_not_blank)]
-Question = Annotated[str, StringConstraints(max_length=4000), AfterValidator(_storable), AfterValidator(_not_blank)]
+Question = Annotated[
+    str, StringConstraints(max_length=MAX_QUESTION), AfterValidator(_storable), AfterValidator(_not_blank)
+]
 NodeId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.:-]{0,63}$")]
 
 
@@ -48,7 +51,7 @@ class Origin(Value):
         return self.name if self.by == "model" else self.model
 
     def replacing(self, earlier: "Origin | None") -> "Origin":
-        """The origin of a field once this author has changed it. A person's edit does not hide a model's part."""
+        """A field's origin once this author has changed it. A person's edit does not hide a model's part."""
         if self.by == "person" and earlier and earlier.by in {"model", "model-edited"}:
             return self.model_copy(update={"by": "model-edited", "model": earlier.model_name})
         return self

@@ -1,0 +1,77 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agents.access import access_run
+from agents.actions import cancel_run, resume_run, start_run
+from agents.depths import DEPTHS
+from agents.models import Event, Run
+from projects.access import EDIT, access_project
+from projects.api.base import Endpoint, page_of
+
+
+class NewRunSerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(Run.Kind.choices, default=Run.Kind.PLAN)
+    depth = serializers.ChoiceField(list(DEPTHS), default="standard")
+    sources = serializers.ListField(child=serializers.CharField(), default=list)
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    usage = serializers.DictField(child=serializers.IntegerField(allow_null=True))
+    warnings = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "project", "kind", "depth", "sources", "model", "status", "stage"),
+            *("error", "warnings", "usage", "created_at", "finished_at"),
+        ]
+
+
+class EventSerializer(serializers.ModelSerializer[Event]):
+    class Meta:
+        model = Event
+        fields = ["id", "level", "stage", "text", "created_at"]
+
+
+class Runs(Endpoint):
+    @extend_schema(responses=page_of(RunSerializer))
+    def get(self, request: Request, project_id: int) -> Response:
+        return self.page(access_project(self.user, project_id).runs.all(), RunSerializer)
+
+    @extend_schema(request=NewRunSerializer, responses={201: RunSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        project = access_project(self.user, project_id, EDIT)
+        run = start_run(project=project, by=self.user, **self.body(NewRunSerializer))
+        return Response(RunSerializer(run).data, status=201)
+
+
+class OneRun(Endpoint):
+    @extend_schema(responses=RunSerializer)
+    def get(self, request: Request, run_id: int) -> Response:
+        return Response(RunSerializer(access_run(self.user, run_id)).data)
+
+
+class Events(Endpoint):
+    @extend_schema(responses=page_of(EventSerializer))
+    def get(self, request: Request, run_id: int) -> Response:
+        return self.page(access_run(self.user, run_id).events.all(), EventSerializer)
+
+
+class Cancel(Endpoint):
+    @extend_schema(request=None, responses=RunSerializer)
+    def post(self, request: Request, run_id: int) -> Response:
+        run = access_run(self.user, run_id, EDIT)
+        cancel_run(run=run)
+        return Response(RunSerializer(run).data)
+
+
+class Resume(Endpoint):
+    @extend_schema(request=None, responses=RunSerializer)
+    def post(self, request: Request, run_id: int) -> Response:
+        run = access_run(self.user, run_id, EDIT)
+        resume_run(run=run)
+        return Response(RunSerializer(run).data)

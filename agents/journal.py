@@ -1,0 +1,65 @@
+"""The record from which a run resumes. A key names a place in the pipeline, and is the same on every attempt."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from agents.models import Event, JournalEntry, ModelCall, Run
+from jobs.leases import Lease
+
+T = TypeVar("T")
+
+
+class Journal:
+    def __init__(self, lease: Lease[Run]) -> None:
+        self.lease = lease
+        self.run = lease.job
+
+    def remember(self, key: str, kind: Any, compute: Callable[[], T]) -> T:
+        """The value of type `kind` under this key, computed the first time only. No transaction is held meanwhile."""
+        entry = self.run.journal.filter(key=key).first()
+        if entry is None:
+            value = compute()
+            return self.commit(key, kind, lambda: value)
+        return self._read(entry, kind)  # type: ignore[no-any-return]
+
+    def commit(self, key: str, kind: Any, write: Callable[[], T]) -> T:
+        """Like `remember`, for something that changes the database: it and its entry commit together, once."""
+        with self.lease.writing():
+            entry = self.run.journal.filter(key=key).first()
+            if entry is None:
+                entry = self.run.journal.create(key=key, value=TypeAdapter(kind).dump_python(write(), mode="json"))
+                self.lease.record_progress()
+        # Read back, so that a first attempt works with exactly what a later one would find.
+        return self._read(entry, kind)  # type: ignore[no-any-return]
+
+    def used_reply(self, key: str) -> str | None:
+        return self.run.calls.filter(key=key, fault="").values_list("reply", flat=True).first()
+
+    def record_call(self, call: ModelCall) -> None:
+        with self.lease.writing():
+            call.run = self.run
+            call.save()
+            self.run.announce()
+
+    def tell(self, key: str, text: str, level: Event.Level = Event.Level.NOTE) -> None:
+        """Add a line to the console, unless an earlier attempt did."""
+        with self.lease.writing():
+            self.run.events.get_or_create(key=key, defaults={"text": text, "level": level, "stage": self.run.stage})
+            self.run.announce()
+
+    def update_run(self, **columns: str) -> None:
+        with self.lease.writing():
+            for name, value in columns.items():
+                setattr(self.run, name, value)
+            self.run.save(update_fields=list(columns))
+
+    def check(self) -> None:
+        """Raise LeaseLost if the run was cancelled or taken over."""
+        with self.lease.writing():
+            pass
+
+    @staticmethod
+    def _read(entry: JournalEntry, kind: Any) -> Any:
+        return TypeAdapter(kind).validate_python(entry.value)

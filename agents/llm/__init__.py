@@ -1,0 +1,1 @@
+"""Asking a chat model for a typed reply. Nothing here touches a table."""

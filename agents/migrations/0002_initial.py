@@ -1,0 +1,71 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("agents", "0001_initial"),
+        ("projects", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="run",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="projects.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="started_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="modelcall",
+            name="run",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="calls", to="agents.run"),
+        ),
+        migrations.AddField(
+            model_name="journalentry",
+            name="run",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="journal", to="agents.run"
+            ),
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="run",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="events", to="agents.run"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "plan"), ("status__in", ("queued", "running"))),
+                fields=("project",),
+                name="one_writing_run_a_project",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="modelcall",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("fault", "")), fields=("run", "key"), name="one_reply_used"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="journalentry",
+            constraint=models.UniqueConstraint(fields=("run", "key"), name="one_entry_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="event",
+            constraint=models.UniqueConstraint(fields=("run", "key"), name="one_event_a_key"),
+        ),
+    ]

@@ -1,0 +1,39 @@
+from collections.abc import Sequence
+
+from agents.llm.prompts import Ask, Prompt
+from agents.llm.schemas import Paragraph, Reply, Sentence, Title
+from agents.stages.handles import Quotations, new_node
+from projects.plan.nodes import Kind, Node, Plan
+from projects.plan.proposals import Proposal
+from projects.plan.values import Evidence
+
+
+class Hypothesis(Reply):
+    title: Title
+    rationale: Paragraph
+    prediction: Sentence
+    refuted_if: Sentence
+    fallback: Sentence
+    evidence: list[str] = []
+
+
+def propose_hypothesis(ask: Ask, plan: Plan, gap: Node, evidence: Sequence[Evidence]) -> Proposal:
+    quotations = Quotations(evidence)
+    reply = ask(
+        Prompt(
+            "hypothesis",
+            Hypothesis,
+            {"plan": plan, "gap": gap, "quotations": quotations},
+            choices={"evidence": list(quotations)},
+            counts={"evidence": (0, 2)},
+        )
+    )
+    hypothesis = new_node(
+        Kind.HYPOTHESIS,
+        reply.title,
+        body=reply.rationale,
+        fields=reply.model_dump(include={"prediction", "refuted_if", "fallback"}),
+        addresses=[gap.id],
+        evidence=quotations.pick(reply.evidence),
+    )
+    return Proposal(agent="Hypothesis writer", reason=f"No hypothesis addresses “{gap.title}”.", ops=[hypothesis])

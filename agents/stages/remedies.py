@@ -1,0 +1,86 @@
+"""The small changes that a critic can choose from, and the patch that code writes for each."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from agents.llm.schemas import Paragraph, Reply, Sentence, Title
+from agents.stages.draft import Weeks
+from agents.stages.handles import Nodes, distinct, new_node
+from projects.plan.nodes import Kind, Node
+from projects.plan.operations import Add, Edit, Move, NodeChanges, Operation, Remove
+
+Ops = list[Operation]
+
+
+class NewStep(Reply):
+    title: Title
+    deliverable: Sentence
+    weeks: Weeks
+
+    def under(self, parent: str | None) -> Add:
+        return new_node(Kind.STEP, self.title, parent=parent, fields=self.model_dump(exclude={"title"}))
+
+
+class Retitle(Reply):
+    action: Literal["retitle"]
+    title: Title
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        return [Edit(id=node.id, set=NodeChanges(title=self.title))]
+
+
+class Rewrite(Reply):
+    action: Literal["rewrite"]
+    field: str
+    text: Paragraph
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        return [Edit(id=node.id, set=NodeChanges(fields={self.field: self.text}))]
+
+
+class Insert(Reply):
+    action: Literal["insert_after"]
+    step: NewStep
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        return [Add(node=self.step.under(node.parent).node, after=node.id)]
+
+
+class Split(Reply):
+    action: Literal["split"]
+    parts: Annotated[list[NewStep], Field(min_length=2, max_length=4)]
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        parts: Ops = [part.under(node.id) for part in distinct(self.parts, besides=[node])]
+        # The estimate passes to the parts.
+        return [*parts, Edit(id=node.id, set=NodeChanges(fields={"weeks": None}))] if len(parts) > 1 else []
+
+
+class Relocate(Reply):
+    action: Literal["move_before", "move_after", "move_under"]
+    other: str
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        other = nodes[self.other]
+        if self.action == "move_under":
+            return [Move(id=node.id, parent=other.id)]
+        siblings = [step.id for step in nodes.values() if step.parent == other.parent and step.id != node.id]
+        if other.id not in siblings:
+            return []
+        index = siblings.index(other.id) + (self.action == "move_after")
+        # A step that now comes first cannot go on waiting for those that it has overtaken, nor the others for it.
+        ops: Ops = [Move(id=node.id, parent=other.parent, after=siblings[index - 1] if index else None)]
+        for step in nodes.values():
+            later = set(siblings[index:]) if step is node else {node.id} if step.id in siblings[:index] else set()
+            if later & set(step.depends_on):
+                kept = tuple(key for key in step.depends_on if key not in later)
+                ops.append(Edit(id=step.id, set=NodeChanges(depends_on=kept)))
+        return ops
+
+
+class Drop(Reply):
+    action: Literal["remove"]
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        return [Remove(id=node.id)]

@@ -1,0 +1,1 @@
+"""Users, labs, projects and the history of their plans."""

@@ -1,0 +1,76 @@
+"""The one way to reach a lab's rows. To an outsider, what is forbidden looks like what is missing."""
+
+from dataclasses import dataclass
+from typing import TypeVar, cast
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, Model, Q, QuerySet
+from django.http import Http404
+
+from projects.models import Lab, Member, Project, Role, Suggestion, User
+from retrieval.models import Import, Paper
+
+M = TypeVar("M", bound=Model)
+
+# The least role that may do each thing.
+READ = Role.VIEWER
+COMMENT = Role.COMMENTER  # also: suggest
+EDIT = Role.EDITOR  # also: decide suggestions, import papers, start runs
+MANAGE = Role.OWNER  # members and invitations
+
+
+@dataclass(frozen=True)
+class Rights:
+    """What a page may offer. Every action checks again."""
+
+    comment: bool
+    edit: bool
+    manage: bool
+
+
+def rights_in(user: User, lab_id: int) -> Rights:
+    role = Role(Member.objects.get(user=user, lab=lab_id).role)
+    return Rights(comment=role.includes(COMMENT), edit=role.includes(EDIT), manage=role.includes(MANAGE))
+
+
+def access(user: User, rows: QuerySet[M], pk: object, need: Role, *, lab: str) -> M:
+    """Fetch a row by id, for a member of its lab. `lab` is the look-up from the row to its lab, ending in "__"."""
+    row = rows.filter(pk=pk, **{f"{lab}members__user": user}).annotate(role=F(f"{lab}members__role")).first()
+    if row is None:
+        raise Http404(f"No such {rows.model._meta.verbose_name}.")
+    if not Role(row.role).includes(need):
+        raise PermissionDenied(f"This needs the role of {need}, and yours is {row.role}.")
+    return cast(M, row)
+
+
+def labs_of(user: User) -> QuerySet[Lab]:
+    return Lab.objects.filter(members__user=user)
+
+
+def access_lab(user: User, pk: int, need: Role = READ) -> Lab:
+    return access(user, Lab.objects.all(), pk, need, lab="")
+
+
+def access_project(user: User, pk: int, need: Role = READ) -> Project:
+    return access(user, Project.objects.select_related("lab"), pk, need, lab="lab__")
+
+
+def access_suggestion(user: User, pk: int, need: Role = READ) -> Suggestion:
+    return access(user, Suggestion.objects.select_related("project__lab"), pk, need, lab="project__lab__")
+
+
+def access_import(user: User, pk: int, need: Role = READ) -> Import:
+    return access(user, Import.objects.all(), pk, need, lab="library__lab__")
+
+
+def access_paper(user: User, pk: UUID) -> Paper:
+    labs = labs_of(user)
+    readable = Q(library__in=labs.values("library")) | Q(library__in=labs.values("corpora"))
+    if paper := Paper.objects.filter(readable, pk=pk).first():
+        return paper
+    raise Http404("No such paper.")
+
+
+def papers_of(lab: Lab) -> QuerySet[Paper]:
+    return Paper.objects.filter(library__in=lab.library_ids())

@@ -1,0 +1,63 @@
+"""Only the server says that a quotation is real, and only on finding it in a paper that the lab may read."""
+
+from collections.abc import Iterable
+
+from projects.models import Lab
+from projects.plan.nodes import Plan
+from projects.plan.operations import Add, Edit, Operation, Patch
+from projects.plan.values import Evidence, Source
+from retrieval.models import Paper
+from retrieval.quotations import locate
+
+
+def source_of(paper: Paper) -> Source:
+    return Source(
+        id=str(paper.pk),
+        title=paper.title,
+        authors=paper.authors,
+        year=paper.year,
+        venue=paper.venue or None,
+        doi=paper.doi or None,
+        url=paper.url or (f"https://arxiv.org/abs/{paper.arxiv_id}" if paper.arxiv_id else None),
+    )
+
+
+def verify_evidence(patch: Patch, *, lab: Lab, head: Plan) -> list[Operation]:
+    """The same patch, with each new quotation checked. One that the node already has stays as it is."""
+    verified: list[Operation] = []
+    for op in patch:
+        if isinstance(op, Add) and op.node.evidence:
+            evidence = _verify_all(op.node.evidence, lab, known=())
+            op = op.model_copy(update={"node": op.node.model_copy(update={"evidence": evidence})})
+        elif isinstance(op, Edit) and op.set.evidence:
+            evidence = _verify_all(
+                op.set.evidence, lab, known=head.by_id[op.id].evidence if op.id in head.by_id else ()
+            )
+            op = op.model_copy(update={"set": op.set.model_copy(update={"evidence": evidence})})
+        verified.append(op)
+    return verified
+
+
+def _verify_all(evidence: Iterable[Evidence], lab: Lab, *, known: Iterable[Evidence]) -> tuple[Evidence, ...]:
+    kept = {item.key: item for item in known if item.verified}
+    libraries = lab.library_ids()
+    return tuple(
+        kept[item.key].model_copy(update={"support": item.support}) if item.key in kept else _verify(item, libraries)
+        for item in evidence
+    )
+
+
+def _verify(item: Evidence, libraries: list[int]) -> Evidence:
+    found = locate(
+        item.quote,
+        libraries=libraries,
+        paper_id=str(item.paper.id or ""),
+        checksum=item.checksum or "",
+        doi=item.paper.doi or "",
+        page=item.page,
+    )
+    if found is None:
+        return item.model_copy(update={"verified": False})
+    # The reference comes from the library too, so that a real quotation cannot be put under another title.
+    paper, checksum = source_of(found.paper), found.paper.checksum or None
+    return item.model_copy(update={"verified": True, "paper": paper, "page": found.page, "checksum": checksum})

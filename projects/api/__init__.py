@@ -1,0 +1,1 @@
+"""The REST routes for labs, libraries, plans and their review."""

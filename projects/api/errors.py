@@ -1,0 +1,46 @@
+"""Every error has one shape: {"code", "detail"}, with "fields" where input was at fault."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import SuspiciousOperation
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework.exceptions import ValidationError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from projects.errors import REFUSALS, classify
+
+CODES = {400: "invalid", 401: "not_authenticated", 403: "forbidden", 404: "not_found"}
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, REFUSALS):
+        status, code = classify(error)
+        return Response({"code": code, "detail": str(error)}, status=status)
+    if isinstance(error, RecursionError):
+        error = ValidationError({"body": ["The JSON is nested too deeply."]})
+    elif isinstance(error, SuspiciousOperation):  # Django's limits on size and on the number of files
+        error = ValidationError({"body": [str(error)]})
+    response = exception_handler(error, context)
+    if response is not None:
+        code = CODES.get(response.status_code) or str(getattr(error, "default_code", "error"))
+        if isinstance(error, ValidationError):
+            response.data = {"code": code, "detail": _sentence(response.data), "fields": response.data}
+        else:
+            response.data = {"code": code, "detail": response.data["detail"]}
+    return response
+
+
+def _sentence(faults: Any) -> str:
+    if isinstance(faults, dict):
+        return " ".join(f"{name}: {_sentence(fault)}" for name, fault in faults.items())
+    return " ".join(map(_sentence, faults)) if isinstance(faults, list) else str(faults)
+
+
+@csrf_exempt
+@login_not_required
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    hint = "" if request.path.endswith("/") else " Routes end in a slash."
+    return JsonResponse({"code": "not_found", "detail": f"There is no such route.{hint}"}, status=404)

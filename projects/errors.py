@@ -1,0 +1,28 @@
+"""Why an action was refused. Pages and REST show the message as it stands, with the status that the class names."""
+
+from projects.plan.errors import Conflict, InvalidPlan
+
+
+class Refused(Exception):
+    status = 400
+    code = "invalid"
+
+
+class Busy(Refused):
+    """The request is sound, but clashes with the present state."""
+
+    status = 409
+    code = "conflict"
+
+
+class AlreadyDecided(Busy):
+    code = "already_decided"
+
+
+REFUSALS = (Refused, InvalidPlan, Conflict)
+
+
+def classify(error: Refused | InvalidPlan | Conflict) -> tuple[int, str]:
+    """The HTTP status and the error code of a refusal."""
+    kind = error if isinstance(error, Refused) else Busy if isinstance(error, Conflict) else Refused
+    return kind.status, kind.code

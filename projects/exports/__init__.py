@@ -1,0 +1,46 @@
+"""A revision as a file."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils.text import slugify
+
+from projects.exports.pdf import ExportFailed, write_pdf
+from projects.models import Revision
+from projects.plan.markdown import write_markdown
+from projects.plan.notices import notices_of
+
+__all__ = ["FORMATS", "ExportFailed", "export_revision", "file_name"]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    content_type: str
+    write: Callable[[Revision], bytes]
+    is_slow: bool = False
+    """Rendered by a worker, not while a request waits."""
+
+
+def _write_json(revision: Revision) -> bytes:
+    document = revision.plan.dump()
+    if notices := notices_of(revision.plan):
+        document["notices"] = notices
+    return json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+FORMATS = {
+    "pdf": Format("PDF", "application/pdf", write_pdf, is_slow=True),
+    "md": Format("Markdown", "text/markdown; charset=utf-8", lambda revision: write_markdown(revision.plan).encode()),
+    "json": Format("JSON", "application/json", _write_json),
+}
+
+
+def export_revision(revision: Revision, format: str) -> bytes:
+    return FORMATS[format].write(revision)
+
+
+def file_name(revision: Revision, format: str) -> str:
+    stem = slugify(revision.plan.question[:60], allow_unicode=True) or "plan"
+    return f"{stem}-r{revision.number}.{format}"

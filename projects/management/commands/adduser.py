@@ -1,0 +1,59 @@
+from getpass import getpass
+from typing import Any
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import transaction
+
+from projects.actions.accounts import create_token, make_admin
+from projects.actions.labs import set_role
+from projects.errors import Refused
+from projects.models import Lab, Role, User
+
+
+class Command(BaseCommand):
+    help = "Make an account, or give an existing one more rights or another API token."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("email")
+        parser.add_argument("--name", default="", help="The name that teammates see.")
+        parser.add_argument("--admin", action="store_true", help="Let the account into Django admin.")
+        parser.add_argument("--lab", type=int, metavar="ID", help="Make the account a member of this lab.")
+        parser.add_argument("--role", choices=Role.values, help="Its role in that lab (default: editor).")
+        parser.add_argument("--password", action="store_true", help="Ask for a password, to sign in with.")
+        parser.add_argument("--token", action="store_true", help="Print a new API token as the last line.")
+
+    def handle(self, *, email: str, lab: int | None, role: str | None, **options: Any) -> None:
+        if role and lab is None:
+            raise CommandError("--role needs --lab.")
+        password = getpass() if options["password"] else None
+        try:
+            with transaction.atomic():
+                user, is_new = self.save_user(email.strip().lower(), options["name"], password)
+                if options["admin"]:
+                    make_admin(user=user)
+                if lab is not None:
+                    set_role(lab=Lab.objects.get(pk=lab), user=user, role=Role(role or Role.EDITOR))
+        except ValidationError as error:
+            raise CommandError(f"{email}: {' '.join(error.messages)}") from error
+        except Lab.DoesNotExist as error:
+            raise CommandError(f"There is no lab {lab}.") from error
+        except Refused as error:
+            raise CommandError(error) from error
+        self.stdout.write(f"{'Created' if is_new else 'Updated'} {user.email}.")
+        if not user.has_usable_password():
+            self.stdout.write("It has no password for the browser yet: run this again with --password to set one.")
+        if options["token"]:
+            self.stdout.write(create_token(user=user))
+
+    def save_user(self, email: str, name: str, password: str | None) -> tuple[User, bool]:
+        user = User.objects.filter(email=email).first() or User(email=email)
+        is_new, user.name = user.pk is None, name or user.name
+        if password is not None:
+            validate_password(password, user)
+        if is_new or password is not None:
+            user.set_password(password)
+        user.full_clean()
+        user.save()
+        return user, is_new

@@ -1,0 +1,55 @@
+from datetime import datetime, timedelta
+from uuid import UUID
+
+import nh3
+from django import template
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
+from markdown_it import MarkdownIt
+
+from projects.plan.nodes import Node
+from projects.plan.values import Evidence
+
+register = template.Library()
+
+# No HTML, and no images: an image would make every reader's browser call on a host of the writer's choice.
+_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+_markdown.disable(["image", "heading", "lheading"])
+_cleaner = nh3.Cleaner(url_schemes={"http", "https", "mailto"}, url_relative="deny")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(_cleaner.clean(_markdown.render(text)))
+
+
+@register.filter
+def file_url(evidence: Evidence) -> str:
+    """Where a verified quotation can be read in its paper."""
+    if not (evidence.verified and evidence.checksum):
+        return ""
+    return reverse("paper_file", args=[UUID(str(evidence.paper.id))]) + f"#page={evidence.page or 1}"
+
+
+@register.filter
+def authorship(node: Node) -> str:
+    """Who wrote a node, in a few words."""
+    origins = node.origin.values()
+    models = dict.fromkeys(name for origin in origins if (name := origin.model_name))
+    people = dict.fromkeys(origin.name for origin in origins if origin.by in {"person", "model-edited"} and origin.name)
+    if models:
+        return f"Model-written ({', '.join(models)})" + (f", edited by {', '.join(people)}" if people else "")
+    return f"Written by {', '.join(people)}" if people else "Imported, author unknown"
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    """Relative, since the server does not know the reader's time zone."""
+    return "just now" if timezone.now() - moment < timedelta(minutes=1) else f"{timesince(moment, depth=1)} ago"
+
+
+@register.filter
+def initials(name: object) -> str:
+    return "".join(word[0] for word in str(name).split()[:2]).upper()

@@ -1,0 +1,77 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from projects.models import Comment, Lab, Role, User
+from projects.plan.nodes import Plan
+from projects.plan.values import MAX_QUESTION, MAX_TEXT, Brief
+from retrieval.forms import ManyFilesField
+from retrieval.models import Paper
+
+
+class TextField(forms.CharField):
+    """A text area. Browsers send its line ends as CRLF."""
+
+    def __init__(self, *, rows: int, placeholder: str = "", max_length: int = MAX_TEXT, **options: Any) -> None:
+        widget = forms.Textarea(attrs={"rows": rows, "placeholder": placeholder})
+        super().__init__(widget=widget, max_length=max_length, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class SignupForm(forms.Form):
+    """The part of allauth's sign-up form that is ours."""
+
+    name = forms.CharField(label="Your name", max_length=150, widget=forms.TextInput({"autocomplete": "name"}))
+    field_order = ["name", "email", "password1"]
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        user.name = self.cleaned_data["name"]
+        user.save(update_fields=["name"])
+
+
+class LabForm(forms.ModelForm[Lab]):
+    class Meta:
+        model = Lab
+        fields = ["name"]
+        labels = {"name": "Lab name"}
+
+
+class InvitationForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.EDITOR)
+
+
+class SeedsForm(forms.Form):
+    uploads = ManyFilesField(label="Seed papers", required=False)
+    papers = forms.ModelMultipleChoiceField(Paper.objects.none(), required=False, widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, *args: Any, papers: QuerySet[Paper], **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["papers"].queryset = papers  # type: ignore[attr-defined]
+
+
+class ProjectForm(SeedsForm):
+    question = TextField(
+        label="Research question", rows=2, max_length=MAX_QUESTION, placeholder="What do you want to find out?"
+    )
+    background = TextField(rows=3, required=False, placeholder="What the lab knows, has tried and cares about")
+    constraints = TextField(rows=3, required=False, placeholder="People, equipment, data, money and time")
+    start = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
+    end = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
+
+    def clean(self) -> None:
+        start, end = self.cleaned_data.get("start"), self.cleaned_data.get("end")
+        if start and end and end < start:
+            self.add_error("end", "The end is before the start.")
+
+    def plan(self) -> Plan:
+        brief = Brief(**{name: self.cleaned_data[name] for name in Brief.model_fields})
+        return Plan(question=self.cleaned_data["question"], brief=brief)
+
+
+class CommentForm(forms.Form):
+    node = forms.CharField(max_length=64)
+    body = TextField(label="Comment", rows=2, max_length=Comment.MAX_LENGTH)

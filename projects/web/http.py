@@ -1,0 +1,33 @@
+"""What every page view shares."""
+
+from typing import TypeVar
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django_htmx.middleware import HtmxDetails
+
+from projects.errors import Refused
+from projects.models import Project, User
+
+F = TypeVar("F", bound=forms.BaseForm)
+
+
+class SignedInRequest(HttpRequest):
+    """What LoginRequiredMiddleware lets through."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def valid(form: F) -> F:
+    """For the small forms inside a page, which stay on screen, with what was typed, while the error is shown."""
+    if not form.is_valid():
+        faults = [f"{field.label}: {' '.join(map(str, field.errors))}" for field in form if field.errors]
+        raise Refused(" ".join([*map(str, form.non_field_errors()), *faults]))
+    return form
+
+
+def done(request: SignedInRequest, project: Project) -> HttpResponse:
+    """The reply to an action on the project page, which then fetches what changed."""
+    return HttpResponse(status=204) if request.htmx else redirect(project)

@@ -1,0 +1,39 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from projects.errors import REFUSALS, classify
+
+
+class RefusalMiddleware:
+    """Shows why an action was refused: as text for the page's script to display, or else as a page."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if "HX-Request" in request.headers and response.get("Location", "").startswith(reverse(settings.LOGIN_URL)):
+            # A script would follow the redirect, and take the sign-in page for success.
+            return _as_text("You are signed out. Sign in again in another tab, then retry here.", status=401)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        is_scripted = "HX-Request" in request.headers
+        if isinstance(error, REFUSALS):
+            status, _ = classify(error)
+        elif is_scripted and isinstance(error, PermissionDenied | Http404):
+            status = 404 if isinstance(error, Http404) else 403
+        else:
+            return None
+        if is_scripted:
+            return _as_text(str(error), status=status)
+        return render(request, "refused.html", {"reason": str(error)}, status=status)
+
+
+def _as_text(reason: str, *, status: int) -> HttpResponse:
+    return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")

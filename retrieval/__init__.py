@@ -1,0 +1,1 @@
+"""Libraries, papers and passages. Knows nothing of labs, users or chat models."""

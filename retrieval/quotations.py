@@ -1,0 +1,40 @@
+"""Find a quotation in stored text."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+
+from retrieval.models import Paper
+
+
+@dataclass(frozen=True)
+class Location:
+    paper: Paper
+    page: int | None
+
+
+def locate(
+    quote: str, *, libraries: Collection[int], paper_id: str, checksum: str, doi: str, page: int | None
+) -> Location | None:
+    """Look in the paper that has this id, checksum or DOI: on the page, or on every page where none is given."""
+    match = Q(pk__in=[])
+    with suppress(ValueError):
+        match |= Q(pk=UUID(paper_id))
+    if checksum:
+        match |= Q(checksum=checksum)
+    if doi:
+        match |= Q(doi=doi.lower())
+    wanted = " ".join(quote.split())
+    for paper in sorted(Paper.objects.filter(match, library__in=libraries), key=lambda it: str(it.pk) != paper_id):
+        passages = paper.passages.filter(page=page) if page else paper.passages.all()
+        words_by_page: defaultdict[int | None, list[str]] = defaultdict(list)
+        for number, text in passages.order_by("position").values_list("page", "text"):
+            words_by_page[number] += text.split()
+        for number, words in words_by_page.items():
+            if wanted in " ".join(words):
+                return Location(paper, number)
+    return None

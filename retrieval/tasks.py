@@ -1,0 +1,10 @@
+from celery import shared_task
+
+from jobs.leases import carry_out
+from retrieval.ingest import ingest
+from retrieval.models import Import
+
+
+@shared_task
+def carry_out_import(import_id: int) -> None:
+    carry_out(Import, import_id, ingest)

@@ -1,0 +1,45 @@
+// What every page has: error messages, menus, drop zones and copy buttons.
+import { expire, reasonFor, toast } from "./toast.js";
+
+document.querySelectorAll(".toast").forEach(expire);
+
+for (const name of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(name, ({ detail: { xhr } }) => {
+    toast(reasonFor(xhr.status, xhr.getResponseHeader("Content-Type"), xhr.responseText));
+  });
+}
+
+document.addEventListener("htmx:afterRequest", ({ target }) => {
+  if (target.matches("[data-reset]")) target.reset();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(target) || target.closest("a")) menu.open = false;
+  }
+  if (target.dataset.copy) {
+    const input = document.getElementById(target.dataset.copy);
+    input.select();
+    await navigator.clipboard?.writeText(input.value).then(() => toast("Copied."));
+  }
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" && document.querySelector(".menu[open]");
+  if (menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+});
+
+// The file input covers its drop zone, so the browser itself takes the dropped files.
+for (const name of ["dragenter", "dragleave", "drop"]) {
+  document.addEventListener(name, ({ target }) => {
+    target.closest?.(".dropzone")?.classList.toggle("over", name === "dragenter");
+  });
+}
+
+document.addEventListener("change", ({ target }) => {
+  const output = target.closest(".dropzone")?.querySelector("output");
+  if (output) output.value = [...target.files].map((file) => file.name).join("\n");
+});
