@@ -19,7 +19,7 @@ from retrieval.readers.pdf.ocr import recognise
 from retrieval.readers.records import UnreadableFile
 
 MAX_PAGES = 2000
-MAX_OCR_PAGES = 60
+MAX_OCR_PAGES = 50
 
 _TAIL_BYTES = 4096
 # A scan may carry a library's stamp or a page number as real text.
@@ -42,7 +42,8 @@ def load(path: Path) -> Document:
             raise UnreadableFile(f"The PDF has {len(pdf):,} pages, more than the limit of {MAX_PAGES:,}.")
         numbers = range(1, len(pdf) + 1)
         found = [page for number in numbers if (page := _read_text_layer(pdf, number))]
-        if len(found) < len(pdf) and not _has_end_marker(path):
+        is_whole = _has_end_marker(path)
+        if len(found) < len(pdf) and not is_whole:
             raise UnreadableFile(_CUT_OFF)
         legible = [page for page in found if not is_undecoded(page.text)]
         pages = {} if is_gibberish(page.text for page in legible) else {page.number: page for page in legible}
@@ -54,6 +55,8 @@ def load(path: Path) -> Document:
             advice = "OCR found none in their images" if HAS_OCR else "install labmap[ocr] to read it as a scan"
             raise UnreadableFile(f"The PDF's {problem}; {advice}.")
         warnings = _warnings([page.number for page in scanned], [number for number in missing if number not in pages])
+        if not is_whole:
+            warnings.append("The PDF is cut off before its end, so some of its text may be missing.")
         return Document([pages[number] for number in sorted(pages)], len(pdf), _metadata(pdf), warnings)
 
 

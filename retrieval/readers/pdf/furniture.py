@@ -36,13 +36,14 @@ def _wording(line: Line) -> str:
 
 
 def _outlying_lines(page: Page) -> Iterator[Line]:
-    baselines = [line.baseline for line in page.lines]
+    top, bottom = min(line.baseline for line in page.lines), max(line.baseline for line in page.lines)
     for line in page.lines:
-        if not page.is_near_edge(line, _WIDE_MARGIN):
-            continue
-        inwards = 1 if line.baseline < page.height / 2 else -1
-        distances = [(baseline - line.baseline) * inwards / line.size for baseline in baselines]
-        to_text = min((distance for distance in distances if distance > 0.5), default=0)
-        is_set_apart = min(distances) > -0.5 and to_text > 1.7 and not has_ending(line.text)
-        if is_set_apart or page.is_near_edge(line, _MARGIN):
+        is_outermost = min(line.baseline - top, bottom - line.baseline) < line.size / 2
+        if page.is_near_edge(line, _MARGIN) or (is_outermost and _is_set_apart(line, page)):
             yield line
+
+
+def _is_set_apart(line: Line, page: Page) -> bool:
+    distances = (abs(other.baseline - line.baseline) / line.size for other in page.lines)
+    to_text = min((distance for distance in distances if distance > 0.5), default=0)
+    return to_text > 1.7 and page.is_near_edge(line, _WIDE_MARGIN) and not has_ending(line.text)

@@ -20,7 +20,7 @@ _LICENCE = re.compile(
     r"this is an open.access article|permission to make digital|publisher['’]s note|©|.*\bAll rights reserved",
     re.I,
 )
-_INSTITUTION = re.compile(r"\b(?:Univ|Institut|Department|School of|Laborator|Hospital)|\S@\S|大学|学院")
+_INSTITUTION = re.compile(r"Univ|Institut|Department|School of|Laborator|Hospital|\S@\S|大学|学院")
 _ADDRESS = re.compile(r"\S*(?:https?:|www\.|@|10\.\d{4,9}/)\S*|\{[^{}]*\}")
 _LONGEST = 900
 

@@ -19,19 +19,32 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
 def _stacked_regions(lines: list[Line]) -> list[list[Line]]:
     """The page from top to bottom, with rows that share a gutter kept together."""
     regions: list[list[Line]] = []
-    for row in _split(lines, lambda line: (line.baseline - 0.7 * line.size, line.baseline)):
-        if regions and len(_columns(regions[-1] + row)) > 1 and not _is_finished(regions[-1], row, lines):
+    for row in _rows(lines):
+        if regions and _has_columns(regions[-1] + row) and not _is_finished(regions[-1], row, lines):
             regions[-1] += row
         else:
             regions.append(row)
-        # Beside a picture, one column runs alone before the others begin.
-        while len(regions) > 1 and _is_head_of_column(regions[-2], regions[-1]):
-            regions[-2:] = [regions[-2] + regions[-1]]
-    return regions
+    settled = [regions.pop()]
+    for above in reversed(regions):
+        kept = len(above) - _count_column_heads(above, settled[-1])
+        settled[-1] += above[kept:]
+        if kept:
+            settled.append(above[:kept])
+    return settled[::-1]
 
 
-def _is_head_of_column(above: list[Line], region: list[Line]) -> bool:
-    return len(_columns(above)) == 1 and len(_columns(region)) > 1 and len(_columns(above + region)) > 1
+def _count_column_heads(above: list[Line], region: list[Line]) -> int:
+    """How many of the last lines above belong to the region's columns, which may start at different heights."""
+    if len(above) > len(region) or not _has_columns(region):
+        return 0
+    if _has_columns(above) and _has_columns(above + region):
+        return 0  # they were parted on purpose
+    heads: list[Line] = []
+    for row in reversed(_rows(above)):
+        if not _has_columns(row + heads + region):
+            break
+        heads += row
+    return len(heads)
 
 
 def _is_finished(region: list[Line], row: list[Line], lines: list[Line]) -> bool:
@@ -43,6 +56,14 @@ def _is_finished(region: list[Line], row: list[Line], lines: list[Line]) -> bool
     if len(columns) < 2 or min(len(columns[0]), len(columns[-1])) < 2 or max(columns[0]) > min(columns[-1]):
         return False
     return all(line.drawn > max(columns[-1]) for line in lines if line.baseline > bottom)
+
+
+def _has_columns(lines: list[Line]) -> bool:
+    return len(_columns(lines)) > 1
+
+
+def _rows(lines: list[Line]) -> list[list[Line]]:
+    return _split(lines, lambda line: (line.baseline - 0.7 * line.size, line.baseline))
 
 
 def _columns(lines: list[Line]) -> list[list[Line]]:

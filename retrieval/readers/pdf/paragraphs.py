@@ -6,12 +6,17 @@ from itertools import pairwise
 
 from retrieval.readers.pdf.headings import is_prose, is_section_name
 from retrieval.readers.pdf.hyphens import Joiner
-from retrieval.readers.pdf.layout import Line, Page, Paragraph
+from retrieval.readers.pdf.layout import Line, Page, Paragraph, Style, main_style
 from retrieval.sentences import CAPTION, UNSPACED, has_ending
 
 _BULLET = re.compile(r"[•▪●◦■‣]")
 _NEIGHBOURS = 4
 _SIMILAR = 0.15
+
+
+def body_style(lines: list[Line]) -> Style:
+    """The style of the running text, however many tables and labels outweigh it."""
+    return main_style([line for line in lines if is_prose(line.text)] or lines)
 
 
 def usual_leading(pages: list[Page], size: float) -> float:

@@ -9,9 +9,8 @@ from retrieval.readers.pdf.front import read_front
 from retrieval.readers.pdf.furniture import remove_furniture
 from retrieval.readers.pdf.hyphens import Joiner
 from retrieval.readers.pdf.imprint import is_small_print, read_imprint
-from retrieval.readers.pdf.layout import main_style
 from retrieval.readers.pdf.order import in_reading_order
-from retrieval.readers.pdf.paragraphs import build_paragraphs, usual_leading
+from retrieval.readers.pdf.paragraphs import body_style, build_paragraphs, usual_leading
 from retrieval.readers.pdf.references import without_references
 from retrieval.readers.pdf.sections import to_blocks
 from retrieval.readers.records import PaperRecord, Reading
@@ -21,7 +20,7 @@ def read(path: Path) -> Reading:
     """Read a PDF in this process. pdfium is not thread-safe, so workers go through `read_pdf`."""
     document = load(path)
     pages, first = document.pages, document.pages[0]
-    body = main_style(line for page in pages for line in page.lines)
+    body = body_style([line for page in pages for line in page.lines])
     remove_furniture(pages)
     for page in pages:
         page.lines = in_reading_order(page.lines)

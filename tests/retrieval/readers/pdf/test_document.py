@@ -56,6 +56,12 @@ def test_pages_without_text_become_a_warning(read_bytes):
     assert reading.papers[0].page_count == 5
 
 
+def test_file_that_lost_only_its_last_bytes_is_read_with_a_warning(read_bytes):
+    reading = read_bytes(PAPER.removesuffix(b"%%EOF\n"))
+    assert texts(reading.papers[0]) == [TIDES, GAUGES]
+    assert reading.warnings == ["The PDF is cut off before its end, so some of its text may be missing."]
+
+
 @pytest.mark.skipif(not HAS_OCR, reason="The ocr extra is not installed.")
 def test_scan_is_read_by_ocr(read_bytes):
     reading = read_bytes(scanned(make_pdf("Tides of the Inner Sea", [TIDES])))

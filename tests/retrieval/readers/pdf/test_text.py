@@ -38,6 +38,11 @@ def test_column_under_a_picture_comes_before_its_taller_neighbour(read_pages):
     assert texts(read_pages(page)) == [WINDS, TIDES, GAUGES]
 
 
+def test_centred_line_does_not_take_the_top_of_a_column_with_it(read_pages):
+    page = [Text("In memory of a pilot", x=250, y=75), Text("Background", y=104), *left(TIDES, y=124), *right(GAUGES)]
+    assert texts(read_pages(page)) == ["In memory of a pilot", "Background", TIDES, GAUGES]
+
+
 def test_columns_that_start_afresh_lower_down_are_read_last(read_pages):
     page = [*left(TIDES), *right(GAUGES), *left(WINDS, y=300), *right(TIDES, y=300)]
     assert texts(read_pages(page)) == [TIDES, GAUGES, WINDS, TIDES]
