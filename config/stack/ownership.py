@@ -59,9 +59,9 @@ def borrowing(home: Home) -> Iterator[None]:
         yield
 
 
-def wait_for_borrowers(home: Home) -> None:
-    with _lock(home.run / "borrowers.lock", fcntl.LOCK_EX):
-        pass
+def has_borrowers(home: Home) -> bool:
+    with _lock(home.run / "borrowers.lock", fcntl.LOCK_EX | fcntl.LOCK_NB) as alone:
+        return not alone
 
 
 def _state_file(home: Home) -> Path:

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 
 from config.home import Home
@@ -96,7 +96,16 @@ def _shared_until_done(home: Home, stack: OwnedStack) -> Iterator[None]:
         finally:
             if not interrupted:
                 stack.owner.announce(home)
-                ownership.wait_for_borrowers(home)
+                _wait_for_borrowers(home)
+
+
+def _wait_for_borrowers(home: Home) -> None:
+    if not ownership.has_borrowers(home):
+        return
+    # The notice erases itself, since a command's own last line (a token, say) must stay last.
+    with console.status("Waiting for other labmap commands…") if console.is_terminal else nullcontext():
+        while ownership.has_borrowers(home):
+            time.sleep(RETRY_INTERVAL)
 
 
 @contextmanager

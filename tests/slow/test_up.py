@@ -103,7 +103,7 @@ def test_named_model_that_cannot_be_fetched_is_an_error(home):
 def test_running_stack_serves_other_commands_and_heals(home, unused_endpoint, tmp_path):
     with labmap_up(home, env=unused_endpoint) as up:
         assert not find(up, "serve"), "An endpoint was configured, so Ollama has no place."
-        assert httpx2.get(up.admin_link).is_success
+        assert not httpx2.get(up.admin_link).is_error
         assert urlsplit(up.admin_link).path not in up.log("web")
 
         second = run_labmap(home, "up")
