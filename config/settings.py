@@ -204,7 +204,12 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "projects.api.errors.handle_exception",
     "URL_FORMAT_OVERRIDE": None,
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Labmap", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Labmap",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {"JobStatus": "jobs.models.Status"},
+}
 
 # Models
 

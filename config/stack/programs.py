@@ -36,7 +36,15 @@ class Bundle:
 
 def core(home: Home) -> Bundle:
     # A database can be opened only by the major version of PostgreSQL that made it.
-    specs = ("postgresql 18.*", "pgvector >=0.8", "valkey-server >=8", "pango", "font-ttf-dejavu")
+    specs = (
+        "postgresql 18.*",
+        "pgvector >=0.8",
+        "valkey-server >=8",
+        "pango",
+        "font-ttf-dejavu",
+        "font-ttf-ibm-plex-sans",
+        "font-ttf-noto-cjk",
+    )
     return Bundle("PostgreSQL, Valkey and Pango", home.programs.resolve(), specs)
 
 

@@ -1,0 +1,104 @@
+from contextlib import suppress
+
+import pytest
+from django.utils import timezone
+
+from agents.actions import cancel_run
+from agents.journal import Journal
+from agents.models import Run
+from jobs.leases import requeue_overdue
+from tests.agents.conftest import run_on
+from tests.conftest import api_as, patch_as, work
+from tests.loopback import Response
+from tests.samples import edit
+from tests.scripted import fault, marks
+from tests.threads import all_at_once
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+class Killed(BaseException):
+    """Like kill -9, this gives the worker no chance to record anything."""
+
+
+def test_a_run_killed_before_every_write_still_ends_whole_and_pays_once(seeded, model, monkeypatch, settings):
+    settings.LABMAP_MODEL_CONCURRENCY = 1
+    model.script["logic"] = lambda call: {"faults": [fault("1.1", action="retitle", title=f"Version {call.number}")]}
+    model.script["evaluate"] = lambda call: marks(70 if "Version 1" in call.prompt else 60)
+    commit, survived = Journal.commit, set()
+
+    def die_once_at_each_key(journal, key, kind, write):
+        def write_then_die():
+            value = write()
+            if key not in survived:
+                survived.add(key)
+                raise Killed
+            return value
+
+        return commit(journal, key, kind, write_then_die)
+
+    monkeypatch.setattr(Journal, "commit", die_once_at_each_key)
+    with pytest.raises(Killed):
+        run_on(seeded)
+    while Run.objects.get().is_active:
+        Run.objects.update(due_at=timezone.now())
+        requeue_overdue()
+        with suppress(Killed):
+            work()
+
+    run = Run.objects.get()
+    assert (run.status, run.attempt) == ("done", len(survived) + 1)
+    assert len(model.calls) == run.calls.values("key").distinct().count() == 20
+    assert (seeded.revisions.count(), len(seeded.latest().plan.nodes), seeded.suggestions.count()) == (12, 18, 1)
+
+
+def test_a_failed_run_resumes_on_what_it_had_read_whatever_changed_since(blank_project, owner, model):
+    model.script["expand"] = Response({"error": {"message": "Bad key sk-scripted-key"}}, 401)
+    run = run_on(blank_project)
+    assert run.status == "failed"
+    assert run.error.endswith("answered 401: Bad key [key]. Check OPENAI_API_KEY.")
+
+    phase = blank_project.latest().plan.children(None)[0]
+    patch_as(owner, blank_project, edit(phase.id, title="Renamed by hand"))
+    del model.script["expand"]
+    assert api_as(owner).post(f"/api/v1/runs/{run.pk}/resume/").json()["status"] == "queued"
+    work()
+    assert Run.objects.get().status == "done"
+    assert (model.counts["gaps"], model.counts["phases"]) == (1, 1)
+    assert not any("Renamed by hand" in prompt for prompt in model.prompts("expand"))
+    assert blank_project.suggestions.get().patch[0].node.parent == phase.id
+
+
+def test_unusable_replies_fail_the_run_and_a_resume_asks_afresh(blank_project, owner, model):
+    model.script["gaps"] = "I would rather chat."
+    run = run_on(blank_project)
+    assert "no usable reply to the gaps prompt in 3 tries: the reply is not JSON" in run.error
+    assert blank_project.latest().plan.nodes == ()
+    del model.script["gaps"]
+    api_as(owner).post(f"/api/v1/runs/{run.pk}/resume/")
+    work()
+    assert Run.objects.get().status == "done"
+
+
+def test_a_cancelled_run_writes_nothing_more(blank_project, model):
+    def cancel_meanwhile(call):
+        cancel_run(run=Run.objects.get())
+        return model.least(call)
+
+    model.script["phases"] = cancel_meanwhile
+    assert run_on(blank_project).status == "cancelled"
+    assert blank_project.latest().plan.children(None) == []
+    assert model.calls[-1].name == "phases"
+
+
+def test_a_project_has_one_writing_run_at_a_time(project, owner):
+    clients = [api_as(owner) for _ in range(5)]
+    url = f"/api/v1/projects/{project.pk}/runs/"
+    codes = all_at_once(lambda client: client.post(url, {"kind": "plan"}).status_code, clients)
+    assert sorted(codes) == [201, 409, 409, 409, 409]
+    assert clients[0].post(url, {"kind": "review"}).status_code == 201
+
+
+def test_without_a_model_a_run_fails_and_invents_nothing(blank_project):
+    assert run_on(blank_project).error.startswith("No model is configured.")
+    assert blank_project.latest().number == 1

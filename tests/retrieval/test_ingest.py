@@ -1,0 +1,85 @@
+from pathlib import Path
+
+import pytest
+from django.core.files.base import ContentFile
+
+from jobs.leases import carry_out
+from retrieval import embedding, ingest
+from retrieval.models import Embedding, Import, Library, Paper, Passage
+from retrieval.search import search
+from tests.conftest import import_file, work
+from tests.samples import GLACIER, LIMITATION, SETTLEMENT, coral_pdf, glacier_pdf
+from tests.threads import all_at_once
+
+
+@pytest.fixture
+def library(db):
+    return Library.objects.create(name="Library")
+
+
+def test_a_pdf_is_read_by_page_and_found_by_meaning(library):
+    import_file(library, glacier_pdf())
+    paper = import_file(library, coral_pdf()).papers.get()
+    assert (paper.title, paper.year, paper.authors[0]["family"]) == (
+        "Warm Water and Coral Settlement",
+        2021,
+        "Lovelace",
+    )
+    assert paper.passages.get(text__contains=SETTLEMENT).page == 1
+    assert paper.passages.get(text__contains=LIMITATION).page == 2
+    assert GLACIER in search("mountain snowfields are melting", libraries=[library.pk])[0].passage.text
+
+
+def test_search_never_leaves_its_libraries(library):
+    import_file(Library.objects.create(name="Another"), glacier_pdf())
+    assert search("glaciers", libraries=[library.pk]) == []
+
+
+def test_the_same_file_merges_within_a_library_only(library):
+    import_file(library, coral_pdf())
+    again = import_file(library, coral_pdf(), "renamed.pdf")
+    elsewhere = import_file(Library.objects.create(name="Another"), coral_pdf())
+    assert [(job.added, job.merged) for job in (again, elsewhere)] == [(0, 1), (1, 0)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_same_file_arriving_twice_at_once_makes_one_paper(library):
+    jobs = [ingest.start_import(library=library, upload=ContentFile(coral_pdf(), name="a.pdf")) for _ in range(2)]
+    all_at_once(lambda job: carry_out(Import, job.pk, ingest.ingest), jobs)
+    assert sorted(Import.objects.values_list("status", "added", "merged")) == [("done", 0, 1), ("done", 1, 0)]
+
+
+def test_a_bad_file_fails_with_its_cause(library):
+    job = import_file(library, b"", "../../empty.pdf")
+    assert (job.status, job.name) == ("failed", "empty.pdf")
+    assert "empty" in job.error
+
+
+def test_a_file_over_the_limit_is_recorded_but_not_stored(library, monkeypatch):
+    monkeypatch.setattr(ingest, "MAX_FILE_BYTES", 10)
+    job = import_file(library, coral_pdf())
+    assert (job.status, bool(job.file), ingest.retry_import(job)) == ("failed", False, False)
+    assert "larger than the limit" in job.error
+
+
+def test_a_retry_goes_on_where_the_first_attempt_stopped(library, monkeypatch):
+    def unavailable(texts):
+        raise embedding.EmbedderUnavailable("The embedder is away.")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(embedding, "embed", unavailable)
+        job = import_file(library, coral_pdf())
+    assert job.error == "The embedder is away."
+    passages = set(Passage.objects.all())
+    assert ingest.retry_import(job)
+    work()
+    assert {row.passage for row in Embedding.objects.all()} == passages == set(Passage.objects.all())
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_file_goes_with_the_last_row_that_uses_it(library):
+    path = Path(import_file(library, coral_pdf()).file.path)
+    Import.objects.all().delete()
+    assert path.exists()
+    Paper.objects.all().delete()
+    assert not path.exists()

@@ -1,0 +1,100 @@
+"""A scripted chat model behind a real OpenAI-compatible endpoint."""
+
+import itertools
+import json
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from tests.loopback import Response, serve
+
+
+@dataclass
+class Call:
+    name: str
+    prompt: str
+    schema: dict
+    number: int
+    """Counts the calls with this name, from 1."""
+    body: dict
+
+
+def completion(content, *, finish_reason="stop", **message):
+    choice = {
+        "index": 0,
+        "finish_reason": finish_reason,
+        "message": {"role": "assistant", "content": content, **message},
+    }
+    return Response({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 20}})
+
+
+def marks(score):
+    names = ("logic", "granularity", "relevance", "completeness")
+    return {name: {"reason": f"The {name} earns {score}.", "score": score} for name in names}
+
+
+def fault(node, reason="This is at fault.", **remedy):
+    return {"node": node, "reason": reason, "remedy": remedy}
+
+
+class ScriptedModel:
+    """Answers with the least that a schema allows, unless `script[prompt name]` says otherwise.
+
+    A script entry is a value, or a function of the Call. The value is a Response, raw text, or data to send as JSON.
+    """
+
+    def __init__(self):
+        self.script = {}
+        self.calls = []
+        self.url = None
+        self._serial = itertools.count(1)
+
+    @property
+    def counts(self):
+        return Counter(call.name for call in self.calls)
+
+    @property
+    def environment(self):
+        return {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": "sk-scripted-key", "LABMAP_MODEL": "scripted"}
+
+    def prompts(self, name):
+        return [call.prompt for call in self.calls if call.name == name]
+
+    def respond(self, request):
+        body = request.json
+        wanted = body.get("response_format", {}).get("json_schema", {})
+        name = wanted.get("name", "")
+        call = Call(name, body["messages"][-1]["content"], wanted.get("schema"), self.counts[name] + 1, body)
+        self.calls.append(call)
+        answer = self.script.get(name, self.least)
+        answer = answer(call) if callable(answer) else answer
+        if isinstance(answer, Response):
+            return answer
+        return completion(answer if isinstance(answer, str) else json.dumps(answer))
+
+    def least(self, call):
+        return self.fill(call.schema, call.name)
+
+    def fill(self, schema, name, *, bound="minItems"):
+        if "anyOf" in schema:
+            return self.fill(schema["anyOf"][0], name, bound=bound)
+        if "enum" in schema:
+            return schema["enum"][0]
+        match schema["type"]:
+            case "object":
+                return {key: self.fill(value, key, bound=bound) for key, value in schema["properties"].items()}
+            case "array":
+                return [self.fill(schema["items"], name, bound=bound) for _ in range(schema.get(bound, 0))]
+            case "integer" | "number":
+                return schema.get("minimum", 0)
+            case "boolean":
+                return True
+        return f"Scripted {name} number {next(self._serial)}"
+
+
+@contextmanager
+def scripted_model():
+    model = ScriptedModel()
+    with serve(model.respond) as address:
+        model.url = f"{address}/v1"
+        yield model

@@ -1,0 +1,133 @@
+"""Every route against every role, an outsider and a visitor. A route that is missing here fails the first test."""
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from agents.actions import start_run
+from projects.actions.authors import Author
+from projects.actions.suggestions import suggest
+from projects.plan.operations import parse_patch
+from tests.conftest import api_as, browser_as
+from tests.samples import edit
+
+ROLES = ["viewer", "commenter", "editor", "owner"]
+
+# These hold nothing of any lab's.
+OPEN = {
+    *("healthz", "invitation", "api:schema", "account_login", "account_logout", "account_inactive"),
+    *("account_signup", "account_reset_password"),
+}
+SIGNED_IN = {"home", "labs", "account_change_password", "account_set_password", "api:labs", "api:join"}
+
+# By route and method: the least role.
+NEEDS = {
+    "lab": {"get": "viewer"},
+    "new_invitation": {"post": "owner"},
+    "new_project": {"get": "editor", "post": "editor"},
+    "paper_file": {"get": "viewer"},
+    "project": {"get": "viewer"},
+    "workspace": {"get": "viewer"},
+    "seeds": {"get": "viewer"},
+    "new_seeds": {"post": "editor"},
+    "dismiss_seed": {"post": "editor"},
+    "new_comment": {"post": "commenter"},
+    "export": {"get": "viewer"},
+    "accept": {"post": "editor"},
+    "reject": {"post": "editor"},
+    "console": {"get": "viewer"},
+    "new_run": {"post": "editor"},
+    "cancel_run": {"post": "editor"},
+    "resume_run": {"post": "editor"},
+    "api:lab": {"get": "viewer"},
+    "api:members": {"get": "viewer"},
+    "api:invitations": {"post": "owner"},
+    "api:imports": {"get": "viewer", "post": "editor"},
+    "api:import": {"get": "viewer"},
+    "api:papers": {"get": "viewer"},
+    "api:search": {"get": "viewer"},
+    "api:projects": {"get": "viewer", "post": "editor"},
+    "api:project": {"get": "viewer"},
+    "api:seeds": {"get": "viewer", "post": "editor"},
+    "api:plan": {"get": "viewer"},
+    "api:patches": {"post": "editor"},
+    "api:revisions": {"get": "viewer"},
+    "api:export": {"get": "viewer"},
+    "api:suggestions": {"get": "viewer", "post": "commenter"},
+    "api:suggestion": {"get": "viewer"},
+    "api:accept": {"post": "editor"},
+    "api:reject": {"post": "editor"},
+    "api:comments": {"get": "viewer", "post": "commenter"},
+    "api:runs": {"get": "viewer", "post": "editor"},
+    "api:run": {"get": "viewer"},
+    "api:run_events": {"get": "viewer"},
+    "api:cancel_run": {"post": "editor"},
+    "api:resume_run": {"post": "editor"},
+}
+
+
+def routes(resolver=None, prefix=""):
+    """The parameters of each named route outside Django admin."""
+    found = {}
+    for entry in (resolver or get_resolver()).url_patterns:
+        if isinstance(entry, URLResolver):
+            if entry.namespace != "admin":
+                found |= routes(entry, f"{entry.namespace}:" if entry.namespace else prefix)
+        elif entry.name:
+            found[prefix + entry.name] = list(entry.pattern.converters)
+    return found
+
+
+def test_every_route_is_listed():
+    assert set(routes()) == {*NEEDS, *OPEN, *SIGNED_IN}
+
+
+@pytest.fixture
+def values(project, owner, paper):
+    patch = parse_patch([edit("a", title="x")])
+    return {
+        "lab_id": project.lab_id,
+        "project_id": project.pk,
+        "paper_id": paper.pk,
+        "import_id": paper.imports.get().pk,
+        "suggestion_id": suggest(project=project, patch=patch, base=1, reason="", author=Author.person(owner)).pk,
+        "run_id": start_run(project=project, kind="plan", depth="quick", by=owner).pk,
+        "format": "json",
+        "extension": "json",
+    }
+
+
+def test_each_route_lets_in_just_the_roles_that_it_should(values, owner, teammate, commenter, viewer, outsider):
+    cast = dict(zip([*ROLES, "outsider", "visitor"], [viewer, commenter, teammate, owner, outsider, None], strict=True))
+    clients = {(who, kind): kind(user) for who, user in cast.items() for kind in (api_as, browser_as)}
+    parameters, wrong = routes(), []
+    for name, needs in NEEDS.items():
+        url = reverse(name, kwargs={key: values[key] for key in parameters[name]})
+        kind = api_as if name.startswith("api:") else browser_as
+        for method in ("get", "post", "put", "patch", "delete"):
+            for who in cast if method in needs else ["owner"]:
+                with transaction.atomic():
+                    response = getattr(clients[who, kind], method)(url)
+                    transaction.set_rollback(True)
+                if (got := verdict(response)) != expected(who, needs.get(method)):
+                    wrong.append((name, method, who, got))
+    assert wrong == []
+
+
+@pytest.mark.parametrize("name", sorted(SIGNED_IN))
+def test_a_visitor_is_asked_to_sign_in(client, db, name):
+    assert verdict(client.get(reverse(name))) == "sign in"
+
+
+def verdict(response):
+    if response.status_code == 401 or response.get("Location", "").startswith("/accounts/login/"):
+        return "sign in"
+    return response.status_code if response.status_code in {403, 404, 405} else "let in"
+
+
+def expected(who, need):
+    if need is None:
+        return 405
+    if who not in ROLES:
+        return {"visitor": "sign in", "outsider": 404}[who]
+    return "let in" if ROLES.index(who) >= ROLES.index(need) else 403
