@@ -1,8 +1,8 @@
 import os
-import time
 from argparse import ArgumentTypeError
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from time import sleep
 from typing import Any
 
 from django.core.files import File
@@ -114,7 +114,7 @@ class Command(BaseCommand):
         with Progress(*columns, console=console, transient=True) as progress:
             bar = progress.add_task("Waiting for a worker")
             while run.is_active:
-                time.sleep(POLL_SECONDS)
+                sleep(POLL_SECONDS)
                 run.refresh_from_db()
                 for event in run.events.filter(pk__gt=shown):
                     text = "".join(character if character.isprintable() else " " for character in event.text)

@@ -1,0 +1,72 @@
+"""Real browsers on a real `labmap up`. Only the chat model is scripted."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.running import Labmap, labmap_up
+from tests.scripted import ScriptedModel, scripted_model
+from tests.services import cached_home
+
+expect.set_options(timeout=60_000)
+
+PASSWORD = "correct horse battery"
+
+
+@dataclass
+class Site:
+    up: Labmap
+    model: ScriptedModel
+
+
+@pytest.fixture
+def site(tmp_path):
+    with scripted_model() as model, labmap_up(cached_home(tmp_path / "home"), env=model.environment) as up:
+        yield Site(up, model)
+
+
+@pytest.fixture
+def open_page(site):
+    """Opens a browser of its own for each person. Any script error or CSP violation fails the test."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("There is no chromium on PATH.")
+    faults = []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+
+        def new_page(**options):
+            page = browser.new_context(
+                base_url=site.up.url, viewport={"width": 1440, "height": 900}, **options
+            ).new_page()
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("console", note)
+            return page
+
+        yield new_page
+        browser.close()
+    assert faults == []
+
+
+def sign_up(page, link, name):
+    page.goto(link)
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Email").fill(f"{name.split()[0].lower()}@example.org")
+    page.get_by_label("Password").fill(PASSWORD)
+    snap(page, "signup")
+    page.get_by_role("button", name="Create account").click()
+
+
+def snap(page, name):
+    """Saves a screenshot where SCREENSHOTS names a folder."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png")
