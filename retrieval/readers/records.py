@@ -49,6 +49,7 @@ class PaperRecord(Record):
     venue: Text | None = None
     url: Text | None = None
     abstract: Text = ""
+    keywords: list[Text] = []
     page_count: int | None = None
     blocks: list[Block] = []
 
@@ -62,6 +63,8 @@ class Failure(Record):
 
 class Reading(Record):
     format: Text
+    is_document: bool = False
+    """Whether the file is itself the one paper, and not a bibliography that lists papers."""
     papers: list[PaperRecord]
     failures: list[Failure] = []
     warnings: list[Text] = []

@@ -48,4 +48,4 @@ def read(path: Path) -> Reading:
         page_count=document.page_count,
         blocks=to_blocks(paragraphs, body),
     )
-    return Reading(format="pdf", papers=[paper], warnings=document.warnings)
+    return Reading(format="pdf", is_document=True, papers=[paper], warnings=document.warnings)
