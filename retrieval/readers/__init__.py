@@ -2,8 +2,15 @@
 
 from pathlib import Path
 
+from retrieval.readers.bibliographies import read_bibliography
+from retrieval.readers.decoding import decode
+from retrieval.readers.documents.docx import is_zip, read_docx
+from retrieval.readers.documents.markdown import is_markdown, read_markdown
+from retrieval.readers.documents.text import read_text
+from retrieval.readers.fitting import fit
 from retrieval.readers.pdf import is_pdf, read_pdf
-from retrieval.readers.records import PaperRecord, Reading, UnreadableFile
+from retrieval.readers.records import Reading, UnreadableFile
+from retrieval.readers.refusals import refuse_other_binary, refuse_other_text
 
 __all__ = ["MAX_FILE_BYTES", "read_file"]
 
@@ -13,6 +20,26 @@ _HEAD_BYTES = 4096
 
 def read_file(path: Path, *, name: str) -> Reading:
     """Read the file at `path`, or raise `UnreadableFile`. `name` is what its owner calls it: the fallback title."""
+    reading = _read_by_content(path)
+    for index, paper in enumerate(reading.papers):
+        reading.papers[index] = fit(paper, fallback_title=Path(name).stem)
+    return reading
+
+
+def _read_by_content(path: Path) -> Reading:
+    head = _read_head(path)
+    # Archives come first, since a PDF stored in one shows its signature.
+    if is_zip(head):
+        return read_docx(path)
+    refuse_other_binary(head)
+    if is_pdf(head):
+        return read_pdf(path)
+    text, warnings = decode(path.read_bytes())
+    reading = read_bibliography(text) or _read_prose(text)
+    return reading.model_copy(update={"warnings": warnings + reading.warnings})
+
+
+def _read_head(path: Path) -> bytes:
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
@@ -20,14 +47,12 @@ def read_file(path: Path, *, name: str) -> Reading:
     except OSError as error:
         raise UnreadableFile(f"The file cannot be opened: {error.strerror}.") from error
     if not head:
-        raise UnreadableFile("The file is empty.")
+        raise UnreadableFile("The file is empty. Download or export it again.")
     if size > MAX_FILE_BYTES:
         raise UnreadableFile(f"The file is larger than the limit of {MAX_FILE_BYTES // 1024**2} MB.")
-    if not is_pdf(head):
-        raise UnreadableFile("The file is not a PDF.")
-    return _with_titles(read_pdf(path), fallback=Path(name).stem)
+    return head
 
 
-def _with_titles(reading: Reading, *, fallback: str) -> Reading:
-    papers = [paper if paper.title else PaperRecord(**{**dict(paper), "title": fallback}) for paper in reading.papers]
-    return reading.model_copy(update={"papers": papers})
+def _read_prose(text: str) -> Reading:
+    refuse_other_text(text)
+    return read_markdown(text) if is_markdown(text) else read_text(text)

@@ -18,7 +18,7 @@ LowerText = Annotated[str, StringConstraints(to_lower=True), BeforeValidator(_dr
 
 
 class UnreadableFile(Exception):
-    """Nothing can be read from a file. The message is one sentence that names the cause."""
+    """Nothing can be read from a file. The message names the cause and, where there is one, the remedy."""
 
 
 class Record(BaseModel):

@@ -9,11 +9,12 @@ from pathlib import Path
 import pypdfium2
 from pypdfium2 import raw
 
+from retrieval.readers.legibility import is_gibberish
 from retrieval.readers.pdf import HAS_OCR
 from retrieval.readers.pdf.characters import mend_characters
 from retrieval.readers.pdf.glyphs import read_glyphs
 from retrieval.readers.pdf.layout import Page
-from retrieval.readers.pdf.legibility import is_gibberish, is_undecoded
+from retrieval.readers.pdf.legibility import is_undecoded
 from retrieval.readers.pdf.lines import build_lines
 from retrieval.readers.pdf.ocr import recognise
 from retrieval.readers.records import UnreadableFile

@@ -2,8 +2,9 @@ import codecs
 
 import pytest
 
+from retrieval.readers.legibility import is_gibberish
 from retrieval.readers.pdf import HAS_OCR, document
-from retrieval.readers.pdf.legibility import is_gibberish, is_undecoded
+from retrieval.readers.pdf.legibility import is_undecoded
 from retrieval.readers.pdf.reader import read
 from retrieval.readers.records import UnreadableFile
 from tests.pdfs import draw, encrypted, make_pdf, scanned

@@ -1,0 +1,93 @@
+"""Splits a BibTeX file into the fields of its entries. bibtexparser sees one block at a time, to bound memory."""
+
+import logging
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from bibtexparser import model
+from bibtexparser.splitter import Splitter
+
+from retrieval.readers.bibliographies.bibtex_values import BadValue, evaluate
+from retrieval.readers.bibliographies.entries import CUT_OFF, MAX_ENTRY_CHARACTERS, TOO_LONG, cut_at, within_limit
+from retrieval.readers.records import Failure
+
+# What it would log becomes a failure, with the right line number.
+logging.getLogger("bibtexparser.splitter").setLevel(logging.ERROR)
+
+_START = re.compile(r"(?:^|(?<=\}))[ \t,]{0,80}@[ \t]*(?P<type>[a-zA-Z]+)\s*[{(]", re.M)
+_NOT_ENTRIES = ("string", "comment", "preamble")
+_MISSING_KEY = re.compile(r"\s*[\w-]+\s*=\s*[{\"\d]")
+_COMMENTED_OUT = re.compile(r"^[ \t]*%[% \t]*(?:@|[\w-]+[ \t]*=|\}).*", re.M)
+_REMAINS = re.compile(r"^[ \t,]*(?:@\w*|[\w-]+[ \t]*=[ \t]*[{\"\d]|\w+\{[^\s{}]+,)", re.M)
+
+
+@dataclass(frozen=True)
+class Block:
+    where: str
+    key: str
+    fields: dict[str, str]
+
+
+def read_blocks(text: str, wanted: Collection[str]) -> Iterator[Block | Failure]:
+    entries = within_limit(match for match in _START.finditer(text) if match["type"].lower() not in _NOT_ENTRIES)
+    others = within_limit(match for match in _START.finditer(text) if match["type"].lower() in _NOT_ENTRIES)
+    starts = sorted(match.start() for match in entries + others)
+    macros: dict[str, str] = {}
+    for number, (line, piece) in enumerate(cut_at(text, starts), start=1):
+        if len(piece) > MAX_ENTRY_CHARACTERS:
+            yield Failure(where=f"line {line}", cause=TOO_LONG)
+            continue
+        for block in Splitter(_mend(piece)).split().blocks:
+            where = f"line {line + (block.start_line or 0)}"
+            try:
+                yield from _interpret(block, where, macros, wanted, is_last=number == len(starts))
+            except BadValue as error:
+                yield Failure(where=where, cause=f"A value {error}.")
+
+
+def _mend(piece: str) -> str:
+    """The block in the form that bibtexparser expects. EndNote and Mendeley write entries with no key."""
+    start = _START.match(piece)
+    assert start
+    kind, body = start["type"].lower(), piece[start.end() :]
+    if kind in ("comment", "preamble"):
+        return ""
+    key = "," if kind != "string" and _MISSING_KEY.match(body) else ""
+    return f"@{kind}{start[0][-1]}{key}{_COMMENTED_OUT.sub('', body) if '%' in body else body}"
+
+
+def _interpret(
+    block: model.Block, where: str, macros: dict[str, str], wanted: Collection[str], *, is_last: bool
+) -> Iterator[Block | Failure]:
+    # A repeated field is common, and harmless: BibTeX takes the first.
+    if isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
+        block = block.ignore_error_block
+    match block:
+        case model.Entry():
+            yield Block(where, block.key.lower(), _evaluate_fields(block, macros, wanted))
+        case model.String():
+            macros[block.key.lower()] = evaluate(block.value, macros)
+        case model.ParsingFailedBlock():
+            yield Failure(where=where, cause=_explain(block, is_last=is_last))
+        case model.ImplicitComment() if _REMAINS.search(block.comment):
+            yield Failure(where=where, cause="Part of an entry stands outside any entry. Check the braces around it.")
+
+
+def _evaluate_fields(entry: model.Entry, macros: dict[str, str], wanted: Collection[str]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for field in entry.fields:
+        # A comment before a field arrives as part of its name.
+        name = field.key.rpartition("\n")[2].strip().lower()
+        # Other fields are checked where a missing comma may hide a wanted one in them.
+        if (name in wanted and not fields.get(name)) or re.search(r"[}\"\d]\s+\w+\s*=\s*[{\"]", field.value):
+            fields[name] = evaluate(re.sub(r"(?<=[}\"\d])\s+%[^{}\"]*\Z", "", field.value), macros)
+    return fields
+
+
+def _explain(block: model.ParsingFailedBlock, *, is_last: bool) -> str:
+    if "end of file" not in getattr(block.error, "abort_reason", ""):
+        return "The entry lacks a comma or an equals sign, or has a stray brace or quote."
+    if is_last and not (block.raw or "").rstrip().endswith("\n}"):
+        return CUT_OFF
+    return "The entry has an unclosed brace or quote."

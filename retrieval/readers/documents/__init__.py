@@ -1,0 +1,1 @@
+"""Reads a file that is itself one paper and has no pages. Each format gives its paragraphs to `outline`."""
