@@ -20,7 +20,8 @@ _SAMPLE = 65_536
 _LOST = "\ufffd"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 # Joining exports with `cat` leaves a byte-order mark in the middle.
-_INVISIBLE = re.compile(f"{_CONTROL.pattern}|\ufeff")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufeff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _IDEOGRAPH_OR_LOST = re.compile("[\u3400-\u9fff\ue000-\uf8ff\ufffd]")
 # In Windows-1252 these are unassigned, or are capitals and symbols that have no place inside a word.
@@ -30,7 +31,7 @@ _MAC_LETTER = re.compile(rb"[a-z][\x81\x87-\x89\x8d-\x90\x9f][a-z]")
 def decode(data: bytes) -> tuple[str, list[str]]:
     """The text, and a warning if some of it was lost."""
     encoding = _marked(data) or _wide(data[:_SAMPLE]) or _narrow(data)
-    text = data.decode(encoding, errors="replace")
+    text = _COLOUR_CODE.sub("", data.decode(encoding, errors="replace"))
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) + sample.count(_LOST) > max(0.05 * len(sample), 1):
         raise UnreadableFile("The file is binary data, not a paper or a bibliography. Download or export it again.")
@@ -53,10 +54,14 @@ def _wide(sample: bytes) -> str | None:
     """Without a mark, the right width and byte order is the one that turns the zero bytes into ASCII."""
     if not (zeros := sample.count(0)):
         return None
-    counts = {each: len(sample.decode(each, "ignore").encode("ascii", "ignore")) for each in _WIDE_ENCODINGS}
-    plausible = [each for each in counts if counts[each] * (3 if "32" in each else 1) > 0.6 * zeros]
-    # A stray zero in ordinary text leaves its line ends one byte wide.
-    return next((each for each in plausible if sample.count("\n".encode(each)) >= sample.count(b"\n") / 4), None)
+    for encoding in _WIDE_ENCODINGS:
+        text = sample.decode(encoding, "replace")
+        in_ascii = len(text) - _count_non_ascii(text) - text.count("\0")
+        # A stray zero in ordinary text leaves its line ends one byte wide.
+        has_wide_lines = text.count("\n") >= sample.count(b"\n") / 4
+        if in_ascii > zeros / 10 and text.count(_LOST) <= 1 and has_wide_lines:
+            return encoding
+    return None
 
 
 def _narrow(data: bytes) -> str:

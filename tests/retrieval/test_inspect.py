@@ -36,3 +36,16 @@ def test_summary_shows_metadata_and_warnings(paper):
 def test_missing_file_is_named_with_its_cause(tmp_path):
     with pytest.raises(CommandError, match=r"absent\.pdf: The file cannot be opened: No such file"):
         inspect(tmp_path / "absent.pdf")
+
+
+def test_bibliography_shows_its_papers_and_failures_even_on_an_ascii_terminal(tmp_path):
+    path = tmp_path / "list"
+    path.write_text("Title,Abstract\nMarée,It rises.\n,Untitled.\n", encoding="utf-8")
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    call_command("inspect", path, "--json", stdout=terminal)
+    terminal.seek(0)
+    report = json.load(terminal)
+    [found] = report["papers"]
+    assert found["title"] == "Marée"
+    assert found["passages"] == [{"page": None, "section": "Abstract", "text": "It rises."}]
+    assert report["failures"] == [{"where": "line 3", "cause": "The entry has no title."}]

@@ -24,10 +24,12 @@ class Command(BaseCommand):
             reading = read_file(file, name=file.name)
         except UnreadableFile as error:
             raise CommandError(f"{file}: {error}") from error
+        # A pipe on Windows, or a terminal with no locale, cannot take every character.
+        encoding: str = getattr(self.stdout, "encoding", None) or "utf-8"
         if as_json:
             report = reading.model_dump(exclude={"papers"}) | {"papers": [_dump(paper) for paper in reading.papers]}
-            return json.dumps(report, ensure_ascii=False, indent=2)
-        return "\n".join(_summarise(reading))
+            return json.dumps(report, ensure_ascii=not encoding.lower().startswith("utf"), indent=2)
+        return "\n".join(_summarise(reading)).encode(encoding, "replace").decode(encoding)
 
 
 def _dump(paper: PaperRecord) -> dict[str, Any]:
@@ -43,6 +45,7 @@ def _summarise(reading: Reading) -> Iterator[str]:
             "Venue": paper.venue,
             "DOI": paper.doi,
             "arXiv": paper.arxiv_id,
+            "Keywords": ", ".join(paper.keywords),
             "Pages": paper.page_count,
             "Passages": len(cut_passages(paper.blocks)),
         }

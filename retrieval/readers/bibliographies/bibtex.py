@@ -1,6 +1,7 @@
 """BibTeX and BibLaTeX."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -28,14 +29,21 @@ _NAME_PART = re.compile(r"\b(family|given|prefix)\s*=([^,]*)")
 
 
 def read_entries(text: str) -> Iterator[Entry | Failure]:
-    blocks = list(read_blocks(text, _WANTED))
-    by_key = {block.key: block for block in reversed(blocks) if isinstance(block, Block) and block.key}
-    for block in blocks:
-        if isinstance(block, Failure):
+    blocks = deque(read_blocks(text, _WANTED))
+    parents = _find_parents([block for block in blocks if isinstance(block, Block)])
+    # Each block is let go as its paper is made, so that a large file is not held twice.
+    while blocks:
+        if isinstance(block := blocks.popleft(), Failure):
             yield block
         else:
-            parent = by_key.get(block.fields.get("crossref", "").strip().lower())
-            yield _to_entry(Fields([*block.fields.items(), *_inherited(block, parent)]), block.where)
+            inherited = _inherited(block, parents.get(block.parent_key))
+            yield _to_entry(Fields([*block.fields.items(), *inherited]), block.where)
+
+
+def _find_parents(blocks: list[Block]) -> dict[str, Block]:
+    """Of entries with the same key the first counts, as in BibTeX."""
+    keys = {block.parent_key for block in blocks} - {""}
+    return {block.key: block for block in reversed(blocks) if block.key in keys}
 
 
 def _inherited(child: Block, parent: Block | None) -> Iterator[tuple[str, str]]:

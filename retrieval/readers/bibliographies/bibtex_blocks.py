@@ -15,10 +15,12 @@ from retrieval.readers.records import Failure
 # What it would log becomes a failure, with the right line number.
 logging.getLogger("bibtexparser.splitter").setLevel(logging.ERROR)
 
-_START = re.compile(r"(?:^|(?<=\}))[ \t,]{0,80}@[ \t]*(?P<type>[a-zA-Z]+)\s*[{(]", re.M)
+_START = re.compile(r"@[ \t]*(?P<type>[a-zA-Z]+)\s*[{(]")
 _NOT_ENTRIES = ("string", "comment", "preamble")
 _MISSING_KEY = re.compile(r"\s*[\w-]+\s*=\s*[{\"\d]")
 _COMMENTED_OUT = re.compile(r"^[ \t]*%[% \t]*(?:@|[\w-]+[ \t]*=|\}).*", re.M)
+_HIDDEN_FIELD = re.compile(r"[}\"\d]\s++\w++\s*=\s*[{\"]")
+_FINAL_COMMENT = re.compile(r"([}\"\d])\s++%[^{}\"]{0,500}\Z")
 _REMAINS = re.compile(r"^[ \t,]*(?:@\w*|[\w-]+[ \t]*=[ \t]*[{\"\d]|\w+\{[^\s{}]+,)", re.M)
 
 
@@ -28,11 +30,13 @@ class Block:
     key: str
     fields: dict[str, str]
 
+    @property
+    def parent_key(self) -> str:
+        return self.fields.get("crossref", "").strip().lower()
+
 
 def read_blocks(text: str, wanted: Collection[str]) -> Iterator[Block | Failure]:
-    entries = within_limit(match for match in _START.finditer(text) if match["type"].lower() not in _NOT_ENTRIES)
-    others = within_limit(match for match in _START.finditer(text) if match["type"].lower() in _NOT_ENTRIES)
-    starts = sorted(match.start() for match in entries + others)
+    starts = sorted(within_limit(_starts(text, entries=True)) + within_limit(_starts(text, entries=False)))
     macros: dict[str, str] = {}
     for number, (line, piece) in enumerate(cut_at(text, starts), start=1):
         if len(piece) > MAX_ENTRY_CHARACTERS:
@@ -44,6 +48,14 @@ def read_blocks(text: str, wanted: Collection[str]) -> Iterator[Block | Failure]
                 yield from _interpret(block, where, macros, wanted, is_last=number == len(starts))
             except BadValue as error:
                 yield Failure(where=where, cause=f"A value {error}.")
+
+
+def _starts(text: str, *, entries: bool) -> Iterator[int]:
+    """A block starts a line or follows another. Elsewhere an "@" belongs to a value or a comment."""
+    for match in _START.finditer(text):
+        before = text[max(match.start() - 80, 0) : match.start()].rstrip(" \t,")
+        if before[-1:] in ("", "\n", "}") and (match["type"].lower() not in _NOT_ENTRIES) == entries:
+            yield match.start()
 
 
 def _mend(piece: str) -> str:
@@ -80,8 +92,8 @@ def _evaluate_fields(entry: model.Entry, macros: dict[str, str], wanted: Collect
         # A comment before a field arrives as part of its name.
         name = field.key.rpartition("\n")[2].strip().lower()
         # Other fields are checked where a missing comma may hide a wanted one in them.
-        if (name in wanted and not fields.get(name)) or re.search(r"[}\"\d]\s+\w+\s*=\s*[{\"]", field.value):
-            fields[name] = evaluate(re.sub(r"(?<=[}\"\d])\s+%[^{}\"]*\Z", "", field.value), macros)
+        if (name in wanted and not fields.get(name)) or _HIDDEN_FIELD.search(field.value):
+            fields[name] = evaluate(_FINAL_COMMENT.sub(r"\1", field.value), macros)
     return fields
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 MAX_EXPANSION = 5000
 _MAX_DEPTH = 50
-_DELIMITER = re.compile(r'(?<!\\)[{}"]')
+_DELIMITER = re.compile(r'[{}"](?<!\\.)')
 _BARE = re.compile(r'[^#{}"=]+')
 _JOIN = re.compile(r"\s*#\s*")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import TypeVar
 
+from retrieval.readers.bibliographies.latex import to_text
 from retrieval.readers.identifiers import clean_arxiv_id, clean_doi, clean_url
 from retrieval.readers.records import Author, Block, Failure, PaperRecord, Reading, UnreadableFile
 from retrieval.readers.values import find_year, tidy
@@ -16,6 +17,7 @@ TOO_LONG = f"The entry is longer than the limit of {MAX_ENTRY_CHARACTERS:,} char
 CUT_OFF = "The file ends in the middle of this entry, so it was probably cut off."
 
 _PLACEHOLDER = re.compile(r"\[?(?:no abstract(?: available)?|n/?a|nan|null|none|-+)\.?\]?", re.I)
+_LATEX = re.compile(r"\\(?:[\"'`^~]\{?[a-zA-Z]|%|(?:text\w\w|emph)\{)")
 _DOI_LINK = re.compile(r"https?://(?:dx\.|www\.)?doi\.org/", re.I)
 
 Item = TypeVar("Item")
@@ -61,7 +63,7 @@ def collect(format_name: str, entries: Iterable[Entry | Failure]) -> Reading:
     for entry in entries:
         if isinstance(entry, Failure):
             failures.append(entry)
-        elif title := tidy(entry.title):
+        elif title := _plain(entry.title):
             papers.append(_to_paper(entry, title))
         else:
             failures.append(Failure(where=entry.where, cause="The entry has no title."))
@@ -92,6 +94,11 @@ def _to_paper(entry: Entry, title: str) -> PaperRecord:
     )
 
 
+def _plain(text: str) -> str:
+    """Records from arXiv bring their LaTeX with them into every format."""
+    return tidy(to_text(text) if _LATEX.search(text) else text)
+
+
 def _stated(text: str) -> str:
-    text = tidy(text)
+    text = _plain(text)
     return "" if _PLACEHOLDER.fullmatch(text) else text

@@ -12,6 +12,8 @@ from pylatexenc.latex2text import LatexNodes2Text
 _CONVERTER = LatexNodes2Text()
 _LETTER = r"(?:\\[ij]\b ?|[^\W\d_])"
 _TOKEN = re.compile(
+    # Looking ahead spares trying every alternative at every letter.
+    r"(?=[h$\\{}~`'-])(?:"
     r"(?P<address>https?://[^\s{}\\]+)"
     r"|\$(?P<formula>[^\s$](?:[^$]{0,200}[^\s$\\])?)\$(?!\d)"
     r"|(?P<hidden>\\(?:href|noopsort|cite[pt]?|label|[hv]space|(?:text)?color)\{[^{}]{0,500}\})"
@@ -20,7 +22,7 @@ _TOKEN = re.compile(
     # A hint for hyphenation stands inside a word, so before a capital the writer meant a hyphen.
     r"|(?<=[a-z])\\(?P<hyphen>-)(?=\{?[A-Z])"
     r"|\\(?P<escaped>.)"
-    r"|(?P<mark>[{}~]|---?|``|'')",
+    r"|(?P<mark>[{}~]|---?|``|''))",
     re.S,
 )
 _HAS_MARKUP = re.compile(r"[\\{}$~]|--|``|''")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from retrieval.readers.bibliographies.entries import (
     CUT_OFF,
@@ -26,26 +27,26 @@ _TITLES = ("TI", "T1", "CT", "BT", "ST")
 
 def read_entries(text: str) -> Iterator[Entry | Failure]:
     starts = within_limit(match.start() for match in SIGNATURE.finditer(text))
-    pieces = list(_bounds(text, starts))
-    for number, (line, piece) in enumerate(cut_at(text, within_limit(pieces)), start=1):
+    starts = within_limit(_with_untyped(text, starts))
+    for number, (line, piece) in enumerate(cut_at(text, starts), start=1):
         where = f"line {line}"
         end = _END.search(piece)
         if len(piece) > MAX_ENTRY_CHARACTERS:
             yield Failure(where=where, cause=TOO_LONG)
-        elif not end and number == len(pieces):
+        elif not end and number == len(starts):
             yield Failure(where=where, cause=CUT_OFF)
         else:
             tag = _TAG if _TAG.match(piece) else _LOOSE_TAG
             yield _to_entry(Fields.from_tagged_lines(piece[: end.start()] if end else piece, tag), where)
 
 
-def _bounds(text: str, starts: list[int]) -> Iterator[int]:
+def _with_untyped(text: str, starts: list[int]) -> Iterator[int]:
     """Where entries start: at each TY line, and at tags outside any entry if a title is among them."""
-    for start, stop in zip([0, *starts], [*starts, len(text)], strict=True):
+    for start, stop in pairwise([0, *starts, len(text)]):
         outside = [end.end() for end in _END.finditer(text, start, stop)]
         if start == 0 and starts[0] == stop:
             outside.insert(0, 0)
-        for low, high in zip(outside, [*outside[1:], stop], strict=False):
+        for low, high in pairwise([*outside, stop]):
             tags = list(_TAG.finditer(text, low, high))
             if any(tag[1].upper() in _TITLES for tag in tags):
                 yield tags[0].start()

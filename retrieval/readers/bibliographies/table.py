@@ -71,8 +71,9 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     if len(names) < 2 or set(names).isdisjoint(columns.TITLE):
         return False
     # Prose may have a line such as "Title, abstract, and keywords were screened", but no rows to match it.
-    matching = sum(len(each.cells or []) == len(names) for each in below)
-    return columns.KNOWN.issuperset(filter(None, names)) or matching >= len(below) / 2 or len(names) > 8
+    matching = sum(len(each.cells or []) >= len(names) for each in below)
+    known = len(columns.KNOWN.intersection(names))
+    return known > 2 or known == len(set(names) - {""}) or matching >= len(below) / 2
 
 
 def _is_list_of_titles(rows: list[Row]) -> bool:

@@ -41,7 +41,8 @@ def to_reading(format_name: str, paragraphs: list[Paragraph], stated: PaperRecor
     if is_gibberish(block.text for block in blocks):
         raise UnreadableFile("The file's text is gibberish, so it is probably damaged or encoded. Get another copy.")
     dois = (clean_doi(block.text) for block in blocks[:_FRONT_PARAGRAPHS] if _OWN_DOI.fullmatch(block.text))
-    found = {"title": title, "doi": stated.doi or next(dois, None), "abstract": stated.abstract or _abstract(blocks)}
+    abstract = stated.abstract or _abstract([block for block in blocks if block.text != title])
+    found = {"title": title, "doi": stated.doi or next(dois, None), "abstract": abstract}
     paper = PaperRecord.model_validate(dict(stated) | found | {"blocks": blocks})
     return Reading(format=format_name, is_document=True, papers=[paper])
 
@@ -54,7 +55,7 @@ def _promote(paragraph: Paragraph) -> Paragraph:
 
 def _opening_heading(paragraphs: list[Paragraph]) -> str:
     first = next((each.text for each in paragraphs[:_FRONT_PARAGRAPHS] if each.level), "")
-    return "" if is_section_name(first) else first
+    return first if first and not is_section_name(first) else ""
 
 
 def _without_references(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
@@ -83,7 +84,7 @@ def _to_blocks(paragraphs: Iterator[Paragraph], title: str) -> Iterator[Block]:
 
 
 def _abstract(blocks: list[Block]) -> str:
-    under_heading = [each.text for each in blocks if _ABSTRACT.fullmatch(each.section) and each.text != each.section]
+    under_heading = [each.text for each in blocks if _ABSTRACT.fullmatch(each.section)]
     labelled = (
         each.text[label.end() :] for each in blocks[:_FRONT_PARAGRAPHS] if (label := _ABSTRACT.match(each.text))
     )
