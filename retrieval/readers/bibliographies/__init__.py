@@ -13,11 +13,14 @@ _MARKED_FORMATS = (
 )
 _HEAD_CHARACTERS = 1_000_000
 _SHORT_PREFACE = 400
+_FENCE = re.compile(r"\s*```[\w-]*(?=\n)")
 _COMMENT = re.compile(r"^[ \t]*%.*", re.M)
 
 
 def read_bibliography(text: str) -> Reading | None:
     """None where the text is no bibliography."""
+    # Text that has passed through a web page or a word processor has no-break spaces, even in its tags.
+    text = _without_fence(text).replace("\xa0", " ")
     head = text[:_HEAD_CHARACTERS]
     if csl_json.SIGNATURE.match(head):
         return collect("csl-json", csl_json.read_entries(text))
@@ -32,6 +35,14 @@ def read_bibliography(text: str) -> Reading | None:
     if layout := table.find_layout(head):
         return collect("csv", table.read_entries(text, layout))
     return None
+
+
+def _without_fence(text: str) -> str:
+    """A list copied from a chat or a web page often comes inside one Markdown code fence."""
+    opening = _FENCE.match(text)
+    if not opening or text.count("```") != 2 or not text.rstrip().endswith("```"):
+        return text
+    return text[opening.end() : text.rindex("```")]
 
 
 def _is_preface(text: str, *, rest: int) -> bool:

@@ -18,7 +18,7 @@ logging.getLogger("bibtexparser.splitter").setLevel(logging.ERROR)
 _START = re.compile(r"@[ \t]*(?P<type>[a-zA-Z]+)\s*[{(]")
 _NOT_ENTRIES = ("string", "comment", "preamble")
 _MISSING_KEY = re.compile(r"\s*[\w-]+\s*=\s*[{\"\d]")
-_COMMENTED_OUT = re.compile(r"^[ \t]*%[% \t]*(?:@|[\w-]+[ \t]*=|\}).*", re.M)
+_COMMENTED_OUT = re.compile(r"^[ \t]*%(?:[% \t]*+(?:@|[\w-]+[ \t]*=|\})|.*?@\w+[{(]).*", re.M)
 _HIDDEN_FIELD = re.compile(r"[}\"\d]\s++\w++\s*=\s*[{\"]")
 _FINAL_COMMENT = re.compile(r"([}\"\d])\s++%[^{}\"]{0,500}\Z")
 _REMAINS = re.compile(r"^[ \t,]*(?:@\w*|[\w-]+[ \t]*=[ \t]*[{\"\d]|\w+\{[^\s{}]+,)", re.M)
@@ -36,7 +36,7 @@ class Block:
 
 
 def read_blocks(text: str, wanted: Collection[str]) -> Iterator[Block | Failure]:
-    starts = sorted(within_limit(_starts(text, entries=True)) + within_limit(_starts(text, entries=False)))
+    starts = sorted({0, *within_limit(_starts(text, entries=True)), *within_limit(_starts(text, entries=False))})
     macros: dict[str, str] = {}
     for number, (line, piece) in enumerate(cut_at(text, starts), start=1):
         if len(piece) > MAX_ENTRY_CHARACTERS:
@@ -54,19 +54,20 @@ def _starts(text: str, *, entries: bool) -> Iterator[int]:
     """A block starts a line or follows another. Elsewhere an "@" belongs to a value or a comment."""
     for match in _START.finditer(text):
         before = text[max(match.start() - 80, 0) : match.start()].rstrip(" \t,")
-        if before[-1:] in ("", "\n", "}") and (match["type"].lower() not in _NOT_ENTRIES) == entries:
+        is_commented = before.rpartition("\n")[2].lstrip().startswith("%")
+        is_entry = match["type"].lower() not in _NOT_ENTRIES
+        if before[-1:] in ("", "\n", "}") and not is_commented and is_entry == entries:
             yield match.start()
 
 
 def _mend(piece: str) -> str:
     """The block in the form that bibtexparser expects. EndNote and Mendeley write entries with no key."""
-    start = _START.match(piece)
-    assert start
+    piece = _COMMENTED_OUT.sub("", piece)
+    if not (start := _START.match(piece)):
+        return piece
     kind, body = start["type"].lower(), piece[start.end() :]
-    if kind in ("comment", "preamble"):
-        return ""
-    key = "," if kind != "string" and _MISSING_KEY.match(body) else ""
-    return f"@{kind}{start[0][-1]}{key}{_COMMENTED_OUT.sub('', body) if '%' in body else body}"
+    key = "," if kind not in _NOT_ENTRIES and _MISSING_KEY.match(body) else ""
+    return f"@{kind}{start[0][-1]}{key}{body}"
 
 
 def _interpret(
@@ -80,7 +81,7 @@ def _interpret(
             yield Block(where, block.key.lower(), _evaluate_fields(block, macros, wanted))
         case model.String():
             macros[block.key.lower()] = evaluate(block.value, macros)
-        case model.ParsingFailedBlock():
+        case model.ParsingFailedBlock() if not (block.raw or "").startswith(("@comment", "@preamble")):
             yield Failure(where=where, cause=_explain(block, is_last=is_last))
         case model.ImplicitComment() if _REMAINS.search(block.comment):
             yield Failure(where=where, cause="Part of an entry stands outside any entry. Check the braces around it.")

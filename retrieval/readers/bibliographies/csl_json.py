@@ -19,14 +19,16 @@ from retrieval.readers.names import parse_name, parse_name_list
 from retrieval.readers.records import Author, Failure
 from retrieval.readers.values import split_keywords, tidy
 
-SIGNATURE = re.compile(r'\s*(?:\[\s*(?:\{|\[\s*[\[{]|\]\s*\Z|(?:null|-?\d+|"[^"\n]*")\s*,)|\{\s*["}])')
+SIGNATURE = re.compile(r'(?:\s*+//.*+)*+\s*(?:\[\s*(?:\{|\[\s*[\[{]|\]\s*\Z|(?:null|-?\d+|"[^"\n]*")\s*,)|\{\s*["}])')
 
+_COMMENT = re.compile(r"^[ \t]*//.*", re.M)
 # Zotero keeps what an item's type has no field for as lines of its note.
 _NOTED_DOI = re.compile(r"^DOI: *(\S+)", re.M | re.I)
 _NOTED_EPRINT = re.compile(r"^arXiv: *\S+", re.M | re.I)
 
 
 def read_entries(text: str) -> Iterator[Entry | Failure]:
+    text = _COMMENT.sub("", text)
     spans = within_limit(find_items(text))
     pieces = cut_at(text, [start for start, _ in spans])
     for number, ((start, end), (line, piece)) in enumerate(zip(spans, pieces, strict=True), start=1):

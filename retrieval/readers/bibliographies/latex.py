@@ -4,10 +4,14 @@ pylatexenc is given one command or formula at a time. On a whole field it is far
 "%" and "&" that exports leave in abstracts for a comment and a column break.
 """
 
+import logging
 import re
 from functools import lru_cache
 
 from pylatexenc.latex2text import LatexNodes2Text
+
+# It warns of every command that lacks an argument, with no word of where.
+logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 
 _CONVERTER = LatexNodes2Text()
 _LETTER = r"(?:\\[ij]\b ?|[^\W\d_])"

@@ -15,10 +15,10 @@ from retrieval.readers.bibliographies.fields import Fields
 from retrieval.readers.names import parse_names
 from retrieval.readers.records import Author, Failure
 
-SIGNATURE = re.compile(r"^ {0,4}PMID ?-[ \t]*\d", re.M)
+SIGNATURE = re.compile(r"^ {0,4}PMID ?[-–][ \t]*\d", re.M)
 
 # A value's later lines are indented by six spaces.
-_TAG = re.compile(r"^ {0,4}([A-Z]{2,4})[ \t]{0,2}-(?!\S)", re.M)
+_TAG = re.compile(r"^ {0,4}([A-Z]{2,4})[ \t]{0,2}[-–](?!\S)", re.M)
 
 
 def read_entries(text: str) -> Iterator[Entry | Failure]:

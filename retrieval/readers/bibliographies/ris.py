@@ -16,12 +16,12 @@ from retrieval.readers.bibliographies.fields import Fields
 from retrieval.readers.names import parse_name_list, parse_names
 from retrieval.readers.records import Author, Failure
 
-SIGNATURE = re.compile(r"^[ \t]*TY[ \t]{1,3}-(?!\S)", re.M | re.I)
+SIGNATURE = re.compile(r"^[ \t]*TY[ \t]{1,3}[-–](?!\S)", re.M | re.I)
 
 # With the standard's two spaces any tag is believed. With one, "MS - a disease" may be a line of an abstract.
-_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9]|DOI)(?: {2,3}|\t)-(?!\S)", re.M | re.I)
-_LOOSE_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9]|DOI)[ \t]{1,3}-(?!\S)", re.M | re.I)
-_END = re.compile(r"^[ \t]*ER(?:[ \t]{1,3}-[ \t]*|[ \t]*$)", re.M | re.I)
+_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9]|DOI)(?: {2,3}|\t)[-–](?!\S)", re.M | re.I)
+_LOOSE_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9]|DOI)[ \t]{1,3}[-–](?!\S)", re.M | re.I)
+_END = re.compile(r"^[ \t]*ER(?:[ \t]{1,3}[-–][ \t]*|[ \t]*$)", re.M | re.I)
 _TITLES = ("TI", "T1", "CT", "BT", "ST")
 
 

@@ -48,6 +48,7 @@ def find_layout(head: str) -> Layout | None:
 
 def read_entries(text: str, layout: Layout) -> Iterator[Entry | Failure]:
     lines = text.split("\n")
+    # Only where each row starts is kept while counting, so that the cells are not all held beside the papers.
     starts = within_limit(row.start for row in read_rows(lines, layout.delimiter, layout.first_line))
     width = len(layout.names)
     in_broken_row = False

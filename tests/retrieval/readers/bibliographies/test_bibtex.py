@@ -74,3 +74,9 @@ def test_bad_entry_fails_alone(read, entry, cause):
 def test_stated_limit_is_refused(read):
     with pytest.raises(UnreadableFile, match="limit of 50,000 entries"):
         read("@misc{a,title={T}}\n" * 50_001)
+
+
+@pytest.mark.parametrize("before", ["", "@comment{x}"])
+def test_broken_first_entry_is_reported(read, before):
+    reading = read(f"{before}\n@misc a,\n title={{A}}}}\n% Not @misc{{z, title={{Z}}}}\n@misc{{b, title={{B}}}}")
+    assert (titles(reading), [failure.where for failure in reading.failures]) == (["B"], ["line 2"])

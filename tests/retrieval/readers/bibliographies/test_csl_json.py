@@ -44,3 +44,8 @@ def test_list_cut_off_between_items_is_reported(read):
 def test_refusals(read, text, cause):
     with pytest.raises(UnreadableFile, match=cause):
         read(text)
+
+
+def test_comment_lines_are_skipped(read):
+    reading = read('// My list\n[\n  // The first\n  {"title": "A"}]')
+    assert (titles(reading), reading.failures) == (["A"], [])

@@ -46,3 +46,8 @@ def test_limit_on_entries_is_exact(read, kind, monkeypatch):
     assert len(read(WRITERS[kind](["Tides"] * 3)).papers) == 3
     with pytest.raises(UnreadableFile, match="limit of 3 entries"):
         read(WRITERS[kind](["Tides"] * 4))
+
+
+def test_code_fence_around_the_whole_file_makes_no_difference(read, kind):
+    text = WRITERS[kind](["Tides"])
+    assert read(f"```text\n{text}\n```\n") == read(text)

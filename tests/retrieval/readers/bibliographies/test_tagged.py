@@ -20,3 +20,8 @@ def test_nbib_joins_wrapped_lines_and_keeps_groups_whole(read):
     [paper] = read("PMID- 12\nTI  - Tides and\n      MS - a study\nAU  - de Vries AB\nCN  - Sea Trial\n").papers
     assert (paper.title, paper.url) == ("Tides and MS - a study", "https://pubmed.ncbi.nlm.nih.gov/12/")
     assert names(paper.authors) == [("de Vries", "AB"), ("Sea Trial", "")]
+
+
+def test_tags_survive_a_word_processor(read):
+    [paper] = read("TY\xa0 – JOUR\nTI\xa0\xa0–\xa0Tides\nPY  - 2021\nER  –\n").papers
+    assert (paper.title, paper.year) == ("Tides", 2021)
