@@ -19,7 +19,8 @@ from retrieval.readers.names import parse_name, parse_name_list
 from retrieval.readers.records import Author, Failure
 from retrieval.readers.values import split_keywords, tidy
 
-SIGNATURE = re.compile(r'(?:\s*+//.*+)*+\s*(?:\[\s*(?:\{|\[\s*[\[{]|\]\s*\Z|(?:null|-?\d+|"[^"\n]*")\s*,)|\{\s*["}])')
+_GAP = r"(?:\s++|//.*+)*+"
+SIGNATURE = re.compile(rf'{_GAP}(?:\[{_GAP}(?:\{{|\[\s*[\[{{]|\]\s*\Z|(?:null|-?\d+|"[^"\n]*")\s*,)|\{{{_GAP}["}}])')
 
 _COMMENT = re.compile(r"^[ \t]*//.*", re.M)
 # Zotero keeps what an item's type has no field for as lines of its note.

@@ -1,7 +1,9 @@
 """What the formats have in common: an entry, the limit on their number, and how one becomes a paper."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import TypeVar
@@ -58,6 +60,19 @@ def cut_at(text: str, starts: list[int]) -> Iterator[tuple[int, str]]:
         yield line, text[start:end]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Papers hold no cycles, and Python's repeated searches for them make a large file slower by the entry."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def collect(format_name: str, entries: Iterable[Entry | Failure]) -> Reading:
     papers, failures = [], []
     for entry in entries:
