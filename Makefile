@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check
 
-.PHONY: run test test-slow lint format
+.PHONY: run test test-slow bench lint format
 
 run: .venv/installed
 	@exec $(BIN)/labmap up
@@ -12,6 +12,10 @@ test: .venv/installed-dev
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -m slow
+
+# For one of them: make bench ONLY=search
+bench: .venv/installed-dev
+	$(BIN)/pytest tests/benchmarks -q -s --timeout 0 -o python_files="bench_*.py" -o python_functions="bench_*" -k "$(ONLY)"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -15,8 +15,8 @@ SOURCES = ("library",)
 
 
 @transaction.atomic
-def start_run(*, project: Project, kind: str, depth: str, sources: Sequence[str] = (), by: User | None) -> Run:
-    project = lock_project(project)
+def start_run(*, project: Project, kind: str, depth: str, sources: Sequence[str] | None = None, by: User | None) -> Run:
+    project, sources = lock_project(project), sources or ()
     if unknown := [name for name in sources if name not in SOURCES]:
         raise Refused(f"There is no source {unknown[0]!r}. Choose from: {', '.join(SOURCES)}.")
     if kind == Run.Kind.REVIEW and not project.latest().plan.nodes:
@@ -42,7 +42,10 @@ def resume_run(*, run: Run) -> None:
     """Go on from the journal, repeating no call that was answered."""
     if run.lock().status not in {Status.FAILED, Status.CANCELLED}:
         raise Busy(f"This run is {run.status}. Only one that failed or was cancelled can be resumed.")
-    _refuse_a_second(lock_project(run.project), run.kind)
+    project = lock_project(run.project)
+    _refuse_a_second(project, run.kind)
+    if run.kind == Run.Kind.PLAN and project.runs.filter(kind=run.kind, pk__gt=run.pk).exists():
+        raise Busy("A later run has taken this one's place. Start a new run instead.")
     run.enqueue()
 
 

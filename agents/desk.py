@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import Concatenate, ParamSpec, TypeVar, get_type_hints
+from typing import Concatenate, NoReturn, ParamSpec, TypeVar, get_type_hints
 
 from django.db import connection
 
@@ -17,6 +17,7 @@ from agents.llm.errors import BadReply
 from agents.llm.prompts import Ask
 from agents.models import Event, Stage
 from agents.quoting import find_quotations
+from jobs.leases import JobFailed
 from jobs.models import ACTIVE, Status
 from projects.actions.authors import Author
 from projects.actions.proposals import commit_proposals, nodes_in_hands_of, suggest_proposals
@@ -82,6 +83,8 @@ class Desk:
             time.sleep(IMPORT_POLL_SECONDS)
         for job in imports.filter(status=Status.FAILED):
             self.warn(f"papers/failed/{job.pk}", f"{job.name} could not be read, so it is not used. {job.error}")
+        for job in imports.filter(status=Status.DONE).exclude(failures=[]):
+            self.warn(f"papers/partly/{job.pk}", f"Entries of {job.name} that could not be read: {job.failed}.")
         if not Passage.objects.filter(paper__library__in=self.project.lab.library_ids()).exists():
             self.warn("papers/none", "The library is empty, so this plan has no citations.")
         for paper in self.project.seeds().order_by("created_at")[:MOST_QUOTATIONS]:
@@ -122,6 +125,11 @@ class Desk:
 
         has_worked = self.journal.remember(f"{key}/worked", bool, try_once)
         return self.do(key, stage, *args, **kwargs) if has_worked else None
+
+    def give_up(self, key: str, reason: str) -> NoReturn:
+        """Fail the run, and forget the attempts under this key, so that a resume makes them again."""
+        self.journal.forget(f"{key}/", "/worked")
+        raise JobFailed(reason)
 
     def each(self, work: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
         """Work on the items in parallel, and yield the results in order as they come."""

@@ -1,8 +1,10 @@
 """The record from which a run resumes. A key names a place in the pipeline, and is the same on every attempt."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
+from django.db import IntegrityError, transaction
 from pydantic import TypeAdapter
 
 from agents.models import Event, JournalEntry, ModelCall, Run
@@ -38,10 +40,15 @@ class Journal:
         return self.run.calls.filter(key=key, fault="").values_list("reply", flat=True).first()
 
     def record_call(self, call: ModelCall) -> None:
-        with self.lease.writing():
-            call.run = self.run
+        """Needs no lease: a reply that arrives after a cancellation has been paid for, and a resume can use it."""
+        call.run = self.run
+        with suppress(IntegrityError), transaction.atomic():  # another attempt was answered first, or the run is gone
             call.save()
             self.run.announce()
+
+    def forget(self, prefix: str, suffix: str) -> None:
+        with self.lease.writing():
+            self.run.journal.filter(key__startswith=prefix, key__endswith=suffix).delete()
 
     def tell(self, key: str, text: str, level: Event.Level = Event.Level.NOTE) -> None:
         """Add a line to the console, unless an earlier attempt did."""

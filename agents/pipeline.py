@@ -16,20 +16,28 @@ from projects.plan.nodes import Kind, Node, Plan
 from projects.plan.proposals import Proposal
 
 PASS_MARK = 80
-MOST_SUGGESTIONS = 15
 
 
 def plan(desk: Desk) -> None:
     """Fill in whatever the plan lacks, then improve it. Nothing that is there already is drafted again."""
     desk.begin(Stage.PAPERS)
     desk.wait_for_seeds()
-    if not desk.view("start").plan.nodes:
+    found = desk.view("start").plan
+    if not (found.of_kind(Kind.GAP) or found.of_kind(Kind.HYPOTHESIS)):
         gaps(desk)
+    else:
+        desk.tell("gaps/kept", "The plan has its gaps or hypotheses already, so no new gaps are sought.")
     hypotheses(desk)
     experiments(desk)
-    if not desk.view("draft").plan.children(None):
-        roadmap(desk)
+    desk.begin(Stage.DRAFT)
+    if not found.children(None):
+        phases(desk)
+        steps(desk)
         knowledge(desk)
+    elif len(found.of_kind(Kind.STEP)) < desk.depth.steps[0]:
+        steps(desk)
+    else:
+        desk.tell("draft/kept", "The plan has a roadmap already, so none is drafted.")
     improve(desk)
 
 
@@ -37,7 +45,7 @@ def review(desk: Desk) -> None:
     """Criticise, and only suggest."""
     desk.begin(Stage.CRITICS)
     view = desk.view("review")
-    leave_suggestions(desk, critics(desk, "review", view), view)
+    leave_suggestions(desk, critics(desk, "review", view, is_needed=True), view)
 
 
 def gaps(desk: Desk) -> None:
@@ -78,21 +86,22 @@ def experiments(desk: Desk) -> None:
             )
 
 
-def roadmap(desk: Desk) -> None:
-    desk.begin(Stage.DRAFT)
+def phases(desk: Desk) -> None:
     view = desk.view("draft")
-    phases = desk.do("draft", draft_phases, view.plan, desk.depth)
-    desk.commit("draft", [phases], view, f"Phases drafted: {len(phases.ops)}")
+    drafted = desk.do("draft", draft_phases, view.plan, desk.depth)
+    desk.commit("draft", [drafted], view, f"Phases drafted: {len(drafted.ops)}")
 
+
+def steps(desk: Desk) -> None:
     view = desk.view("expand")
 
     def expand(phase: Node) -> tuple[Node, Proposal]:
         return phase, desk.do(f"expand/{phase.id}", expand_phase, view.plan, phase, desk.depth)
 
-    for phase, steps in desk.each(expand, [node for node in view.plan.children(None) if node.id in view.own]):
-        desk.commit(
-            f"expand/{phase.id}", [steps], view, f"Steps in phase {view.plan.labels[phase.id]}: {len(steps.ops)}"
-        )
+    bare = [phase for phase in view.plan.children(None) if not view.plan.children(phase.id)]
+    for phase, found in desk.each(expand, bare[: desk.depth.phases[1] + 1]):
+        summary = f"Steps in phase {view.plan.labels[phase.id]}: {len(found.ops)}"
+        desk.commit(f"expand/{phase.id}", [found], view, summary)
 
 
 def knowledge(desk: Desk) -> None:
@@ -131,20 +140,24 @@ def improve(desk: Desk) -> None:
 
     desk.begin(Stage.SUGGEST)
     for_the_team = [proposal for proposal in worthwhile if proposal not in applied]
-    already = desk.suggest("undecided", for_the_team[:MOST_SUGGESTIONS], view)
+    already = desk.suggest("undecided", for_the_team, view)
     view = desk.view("closing")
     leave_suggestions(desk, critics(desk, "closing", view, feedback), view, already=already)
 
 
-def critics(desk: Desk, key: str, view: View, feedback: Evaluation | None = None) -> list[Proposal]:
-    def hear(critic: Critic) -> list[Proposal]:
+def critics(
+    desk: Desk, key: str, view: View, feedback: Evaluation | None = None, *, is_needed: bool = False
+) -> list[Proposal]:
+    def hear(critic: Critic) -> list[Proposal] | None:
         found = desk.attempt(f"{key}/{critic.prompt}", critic.name, criticise, critic, view.plan, feedback)
         if found is not None:
             desk.tell(f"{key}/{critic.prompt}", f"{critic.name}: {len(found) or 'nothing'} to change")
-        return found or []
+        return found
 
-    heard = desk.each(hear, [critic for critic in CRITICS if critic.subjects(view.plan)])
-    return [proposal for proposals in heard for proposal in proposals]
+    heard = list(desk.each(hear, [critic for critic in CRITICS if critic.subjects(view.plan)]))
+    if is_needed and all(found is None for found in heard):
+        desk.give_up(key, "No critic gave a usable answer, so the plan was not reviewed.")
+    return [proposal for found in heard for proposal in found or []]
 
 
 def revise(desk: Desk, key: str, view: View, proposals: list[Proposal]) -> tuple[list[Proposal], list[Proposal]]:
@@ -176,7 +189,7 @@ def score(desk: Desk, key: str, current: Plan, candidate: Plan | None) -> tuple[
 
 def leave_suggestions(desk: Desk, proposals: Sequence[Proposal], view: View, *, already: int = 0) -> None:
     desk.begin(Stage.SUGGEST)
-    count = desk.suggest("closing", proposals[: max(0, MOST_SUGGESTIONS - already)], view) + already
+    count = desk.suggest("closing", proposals, view) + already
     desk.tell("closing/suggested", f"Suggestions left for the team: {count}")
 
 

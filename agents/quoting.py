@@ -7,8 +7,9 @@ from itertools import zip_longest
 from projects.actions.evidence import source_of
 from projects.models import Project
 from projects.plan.values import Evidence
-from retrieval.embedding import embed
-from retrieval.models import Passage
+from retrieval.embedding import embedder
+from retrieval.indexing import is_title
+from retrieval.models import Paper, Passage
 from retrieval.search import search
 from retrieval.sentences import is_quotable, split_sentences
 
@@ -20,22 +21,22 @@ LEAST_RELEVANCE = 0.2
 
 def find_quotations(project: Project, queries: Sequence[str], *, limit: int) -> list[Evidence]:
     """The sentences nearest to the queries, taken from each paper in turn, seeds first."""
-    seeds = list(project.seeds().order_by("created_at").values_list("pk", flat=True)[:limit])
+    seeds = list(project.seeds().order_by("created_at").values_list("pk", flat=True)[: limit + 1])
+    # More seeds than sentences cannot all be heard, so they compete.
+    groups = [Paper.objects.filter(pk=pk) for pk in seeds] if len(seeds) <= limit else [project.seeds()]
+    scopes = [(group, PASSAGES_PER_SEED if len(seeds) <= limit else limit) for group in groups]
     libraries = project.lab.library_ids()
     passages: dict[int, Passage] = {}
     for query in queries:
-        hits = [hit for pk in seeds for hit in search(query, libraries=libraries, papers=[pk], limit=PASSAGES_PER_SEED)]
-        hits += search(query, libraries=libraries, limit=PASSAGES_FROM_LIBRARY)
-        passages |= {hit.passage.pk: hit.passage for hit in hits}
+        for scope, count in [*scopes, (None, PASSAGES_FROM_LIBRARY)]:
+            hits = search(query, libraries=libraries, papers=scope, limit=count).hits
+            passages |= {hit.passage.pk: hit.passage for hit in hits if not is_title(hit.passage)}
     homes = {text: item for item in passages.values() for text in split_sentences(item.text) if is_quotable(text)}
     if not homes:
         return []
 
-    wanted = embed(queries)
-    relevance = {
-        text: max(sum(a * b for a, b in zip(vector, query, strict=True)) for query in wanted)
-        for text, vector in zip(homes, embed(list(homes)), strict=True)
-    }
+    model = embedder()
+    relevance = dict(zip(homes, (model.embed(list(homes)) @ model.embed(queries).T).max(axis=1), strict=True))
     by_paper = defaultdict(list, {pk: list[str]() for pk in seeds})
     for text in sorted(homes, key=lambda text: -relevance[text]):
         if homes[text].paper_id in seeds or relevance[text] >= LEAST_RELEVANCE:

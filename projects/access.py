@@ -72,5 +72,12 @@ def access_paper(user: User, pk: UUID) -> Paper:
     raise Http404("No such paper.")
 
 
+def access_own_paper(user: User, pk: UUID) -> Paper:
+    """A paper that the user may change. Those in corpora are the admins'."""
+    if access_paper(user, pk).library.is_corpus:
+        raise PermissionDenied("This paper belongs to a corpus, which admins curate.")
+    return access(user, Paper.objects.select_related("library__lab"), pk, EDIT, lab="library__lab__")
+
+
 def papers_of(lab: Lab) -> QuerySet[Paper]:
     return Paper.objects.filter(library__in=lab.library_ids())

@@ -7,6 +7,8 @@ from django.contrib.auth import forms as auth_forms
 from django.http import HttpRequest
 
 from projects.models import Lab, Member, Role, Token, User
+from retrieval.admin import CorpusAdmin
+from retrieval.models import Corpus
 
 
 class UserCreationForm(auth_forms.AdminUserCreationForm):
@@ -48,6 +50,18 @@ class MemberInline(admin.TabularInline[Member, Lab]):
     formset = MembersFormSet
     autocomplete_fields = ["user"]
     extra = 0
+
+
+class GrantInline(admin.TabularInline[Any, Corpus]):
+    model = Lab.corpora.through
+    autocomplete_fields = ["lab"]
+    extra = 1
+    verbose_name = "lab"
+    verbose_name_plural = "Labs that may search and quote this corpus"
+
+
+# `retrieval` knows nothing of labs, so they are added to its page from here.
+CorpusAdmin.inlines = [GrantInline]
 
 
 @admin.register(Lab)

@@ -7,7 +7,8 @@ class ProjectsConfig(AppConfig):
 
     def ready(self) -> None:
         from jobs.models import job_changed
-        from projects.live.announce import announce_import
-        from retrieval.models import Import
+        from projects.live.announce import announce_library_job
+        from retrieval.models import Import, Reembedding
 
-        job_changed.connect(announce_import, sender=Import)
+        for kind in (Import, Reembedding):
+            job_changed.connect(announce_library_job, sender=kind)

@@ -8,6 +8,10 @@ class Refused(Exception):
     code = "invalid"
 
 
+class NoSuchMember(Refused):
+    pass
+
+
 class Busy(Refused):
     """The request is sound, but clashes with the present state."""
 

@@ -30,11 +30,16 @@ class Thread:
     comments: list[Comment]
 
 
-def examine(suggestion: Suggestion, history: History) -> Waiting:
+def carry(suggestion: Suggestion, history: History) -> tuple[Plan, Patch, str]:
+    """The latest plan and the patch for it or, for a stale suggestion, its base and patch and why it is stale."""
     try:
-        plan, patch, stale = history.head, history.rebase(suggestion.patch, base=suggestion.base), ""
+        return history.head, history.rebase(suggestion.patch, base=suggestion.base), ""
     except (Conflict, InvalidPlan) as error:
-        plan, patch, stale = history.revision(suggestion.base).plan, suggestion.patch, str(error)
+        return history.revision(suggestion.base).plan, suggestion.patch, str(error)
+
+
+def examine(suggestion: Suggestion, history: History) -> Waiting:
+    plan, patch, stale = carry(suggestion, history)
     return Waiting(suggestion, preview(plan, patch), stale, _place(patch, history.head))
 
 

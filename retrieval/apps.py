@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, pre_delete
 
 
 class RetrievalConfig(AppConfig):
@@ -8,6 +8,9 @@ class RetrievalConfig(AppConfig):
 
     def ready(self) -> None:
         from retrieval.files import discard_file_of
+        from retrieval.indexing import unindex_paper
 
+        # Signals, because Django admin and cascades delete rows without calling any function of ours.
+        pre_delete.connect(unindex_paper, sender=self.get_model("Paper"))
         for model in ("Paper", "Import"):
             post_delete.connect(discard_file_of, sender=self.get_model(model))

@@ -1,9 +1,13 @@
+import re
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from retrieval.models import Paper
+from retrieval.readers.identifiers import clean_arxiv_id, clean_doi
+from retrieval.shelving import as_tag
 
 
 class ManyFilesInput(forms.FileInput):
@@ -40,14 +44,41 @@ class AuthorsField(forms.CharField):
         return [{"family": family.strip(), "given": given.strip()} for family, _, given in names]
 
 
+class TagsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(as_tag, re.split("[,，]", super().clean(value))))))
+
+
 class PaperForm(forms.ModelForm[Paper]):
-    title = forms.CharField(max_length=1000, widget=forms.Textarea(attrs={"rows": 2}))
+    title = forms.CharField(max_length=2000, widget=forms.Textarea(attrs={"rows": 2}))
     authors = AuthorsField(required=False, help_text="One to a line, as “Family, Given”.")
+    year = forms.IntegerField(required=False, min_value=1, max_value=9999)
     url = forms.URLField(label="URL", required=False, max_length=2000, assume_scheme="https")
+    tags = TagsField(required=False, max_length=2000, help_text="Separated by commas.")
 
     class Meta:
         model = Paper
-        fields = ["title", "authors", "year", "venue", "doi", "arxiv_id", "url", "abstract"]
+        fields = ["title", "authors", "year", "venue", "doi", "arxiv_id", "url", "tags", "abstract"]
+        widgets = {"abstract": forms.Textarea(attrs={"rows": 5})}
+
+    def clean_title(self) -> str:
+        return " ".join(self.cleaned_data["title"].split())
 
     def clean_doi(self) -> str:
-        return str(self.cleaned_data["doi"]).lower()
+        return self._identifier("doi", clean_doi, "10.1000/xyz123")
+
+    def clean_arxiv_id(self) -> str:
+        return self._identifier("arxiv_id", clean_arxiv_id, "2004.07180")
+
+    def _identifier(self, name: str, clean: Callable[[str], str | None], example: str) -> str:
+        if not self.cleaned_data[name]:
+            return ""
+        value = clean(self.cleaned_data[name])
+        if value is None:
+            raise forms.ValidationError(f"Write it like {example}.")
+        if other := self.instance.library.papers.filter(**{name: value}).exclude(pk=self.instance.pk).first():
+            raise forms.ValidationError(f"“{other.title}” in this library has it already.")
+        return value

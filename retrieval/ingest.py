@@ -10,13 +10,15 @@ from django.db import transaction
 
 from jobs.leases import JobFailed, Lease
 from jobs.models import Status
-from retrieval import embedding
-from retrieval.models import Embedding, Import, Library, Paper, Passage
-from retrieval.passages import cut_passages
+from retrieval.embedding import EmbedderUnavailable
+from retrieval.indexing import embed_passages, report
+from retrieval.models import Import, Library, Passage
 from retrieval.readers import MAX_FILE_BYTES, read_file
-from retrieval.readers.records import PaperRecord, UnreadableFile
+from retrieval.readers.records import Reading, UnreadableFile
+from retrieval.shelving import Arrival, shelve
 
-EMBEDDING_BATCH = 64
+BATCH = 250
+STORED_PERCENT = 20  # embedding takes the rest of the time
 
 
 @transaction.atomic
@@ -46,70 +48,45 @@ def retry_import(job: Import) -> bool:
 
 
 def ingest(lease: Lease[Import]) -> None:
+    job = lease.job
     try:
-        if not lease.job.papers.exists() and not _merge_by_checksum(lease):
-            _store(lease)
-        _embed(lease)
-    except (UnreadableFile, embedding.EmbedderUnavailable) as error:
+        if job.stored != job.entries and not _merge_by_checksum(lease):
+            _store(lease, read_file(Path(job.file.path), name=job.name))
+        if not job.stored:
+            raise JobFailed("No entry in the file could be read.")
+        embed_passages(lease, Passage.objects.filter(paper__imports=job), start=STORED_PERCENT)
+    except (UnreadableFile, EmbedderUnavailable) as error:
         raise JobFailed(error) from error
 
 
 def _merge_by_checksum(lease: Lease[Import]) -> bool:
+    """A file that the library has already need not be read."""
     job = lease.job
     with lease.writing():
-        twin = job.library.papers.filter(checksum=job.checksum).first()
-        if twin:
+        if twin := job.library.papers.filter(checksum=job.checksum).exclude(checksum="").first():
             job.papers.add(twin)
-            job.merged = 1
-            job.save(update_fields=["merged"])
+            job.entries = job.merged = 1
+            job.save(update_fields=["entries", "merged"])
     return twin is not None
 
 
-def _store(lease: Lease[Import]) -> None:
+def _store(lease: Lease[Import], reading: Reading) -> None:
     job = lease.job
-    reading = read_file(Path(job.file.path), name=job.name)
-    [record] = reading.papers
-    blocks = cut_passages(record.blocks, count_tokens=embedding.count_tokens, limit=embedding.MAX_TOKENS - 2)
-    with lease.writing():
-        Library.objects.select_for_update(no_key=True).get(pk=job.library_id)  # the same file may be arriving twice
-        if _merge_by_checksum(lease):
-            return
-        paper = _new_paper(record, job)
-        Passage.objects.bulk_create(
-            Passage(paper=paper, position=position, page=block.page, section=block.section, text=block.text)
-            for position, block in enumerate(blocks)
-        )
-        job.papers.add(paper)
-        job.added, job.warnings = 1, list(reading.warnings)
-        job.save(update_fields=["added", "warnings"])
-
-
-def _new_paper(record: PaperRecord, job: Import) -> Paper:
-    return job.library.papers.create(
-        title=record.title,
-        authors=[author.model_dump() for author in record.authors],
-        year=record.year,
-        venue=record.venue or "",
-        doi=record.doi or "",
-        arxiv_id=record.arxiv_id or "",
-        url=record.url or "",
-        abstract=record.abstract,
-        page_count=record.page_count,
-        file=job.file.name,
-        checksum=job.checksum,
-    )
-
-
-def _embed(lease: Lease[Import]) -> None:
-    waiting = Passage.objects.filter(paper__imports=lease.job).exclude(embeddings__model=embedding.MODEL)
-    while batch := list(waiting[:EMBEDDING_BATCH]):
-        vectors = embedding.embed([passage.text for passage in batch])
+    if job.entries is None:
         with lease.writing():
-            Embedding.objects.bulk_create(
-                (
-                    Embedding(passage=passage, model=embedding.MODEL, vector=vector)
-                    for passage, vector in zip(batch, vectors, strict=True)
-                ),
-                ignore_conflicts=True,
-            )
-            lease.record_progress()
+            job.entries, job.warnings = len(reading.papers), list(reading.warnings)
+            job.failures = [failure.model_dump() for failure in reading.failures]
+            job.save(update_fields=["entries", "warnings", "failures"])
+    file = {"file": job.file.name, "file_format": reading.format, "checksum": job.checksum}
+    while records := reading.papers[job.stored : job.stored + BATCH]:
+        arrivals = [
+            Arrival.of(it, library_id=job.library_id, **(file if reading.is_document else {})) for it in records
+        ]
+        with lease.writing():
+            shelved = shelve(job.library_id, arrivals)
+            job.papers.add(*shelved.papers)
+            job.added += shelved.added
+            job.merged += len(arrivals) - shelved.added
+            job.warnings += shelved.warnings
+            job.save(update_fields=["added", "merged", *(["warnings"] if shelved.warnings else [])])
+            report(lease, STORED_PERCENT * job.stored // len(reading.papers))

@@ -1,5 +1,7 @@
 import uuid
 
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from pgvector.django import HalfVectorField
@@ -41,9 +43,16 @@ class Corpus(Library):
 
 
 class Paper(models.Model):
+    class Authority(models.IntegerChoices):
+        """Where the metadata came from. A higher authority overwrites a lower one; otherwise blanks are filled."""
+
+        FILE = 0
+        BIBLIOGRAPHY = 1
+        PERSON = 2
+
     # Exported plans carry this id to other installations, where a serial number would name another paper.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    library = models.ForeignKey(Library, models.CASCADE, related_name="papers")
+    library = models.ForeignKey(Library, models.CASCADE, related_name="papers", db_index=False)
     title = models.TextField()
     authors = models.JSONField(default=list, blank=True)
     year = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -52,29 +61,43 @@ class Paper(models.Model):
     arxiv_id = models.CharField("arXiv id", max_length=40, blank=True)
     url = models.URLField("URL", max_length=2000, blank=True)
     abstract = models.TextField(blank=True)
+    tags = ArrayField(models.CharField(max_length=60), default=list, blank=True)
+    authority = models.PositiveSmallIntegerField(choices=Authority, default=Authority.FILE, editable=False)
+    fingerprint = models.CharField(max_length=32, editable=False, help_text="Of the title and the first author.")
     file = models.FileField(blank=True, editable=False, db_index=True)
+    file_format = models.CharField(max_length=12, blank=True, editable=False)
     checksum = models.CharField(max_length=64, blank=True, editable=False)
     page_count = models.PositiveIntegerField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-created_at", "id"]
+        indexes = [models.Index(fields=["library", "-created_at"]), models.Index(fields=["library", "fingerprint"])]
         constraints = [
-            models.UniqueConstraint(fields=["library", "checksum"], condition=~Q(checksum=""), name="one_paper_a_file")
+            models.UniqueConstraint(fields=["library", name], condition=~Q((name, "")), name=f"one_paper_a_{name}")
+            for name in ("checksum", "doi", "arxiv_id")
         ]
 
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def is_pdf(self) -> bool:
+        return self.file_format == "pdf"
+
 
 class Passage(models.Model):
     """A few whole sentences from one page: the unit of search, and the text that quotations are copied from."""
+
+    TITLE = "Title"
+    """The section of the one passage of a paper that has no other text."""
 
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="passages", db_index=False)
     position = models.PositiveIntegerField()
     page = models.PositiveIntegerField(null=True)
     section = models.TextField(blank=True)
     text = models.TextField()
+    length = models.PositiveIntegerField(default=0, help_text="In terms, as indexed.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["paper", "position"], name="one_passage_a_position")]
@@ -83,16 +106,72 @@ class Passage(models.Model):
         return self.text[:80]
 
 
+class Postings(models.Model):
+    """Where one term occurs in one library, within one block of passage ids. See retrieval.search.lexical."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="+", db_index=False)
+    term = models.TextField(db_collation="C")
+    block = models.IntegerField()
+    passages = ArrayField(models.BigIntegerField())
+    counts = ArrayField(models.SmallIntegerField())
+    lengths = ArrayField(models.SmallIntegerField())
+
+    class Meta:
+        indexes = [models.Index(fields=["library", "block"])]
+        constraints = [models.UniqueConstraint(fields=["library", "term", "block"], name="one_row_a_term_and_block")]
+
+    def __str__(self) -> str:
+        return f"{self.term} in block {self.block}"
+
+
+class Totals(models.Model):
+    """What BM25 needs to know of a library. Its row is also the lock on the library's contents."""
+
+    library = models.OneToOneField(Library, models.CASCADE, primary_key=True, related_name="totals")
+    passages = models.BigIntegerField(default=0)
+    terms = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.passages} passages"
+
+
 class Embedding(models.Model):
-    passage = models.ForeignKey(Passage, models.CASCADE, related_name="embeddings", db_index=False)
-    model = models.CharField(max_length=200)
+    passage = models.OneToOneField(Passage, models.CASCADE, primary_key=True, related_name="embedding")
+    library = models.ForeignKey(Library, models.CASCADE, related_name="+", db_index=False)
+    model = models.CharField(max_length=300, blank=True, help_text="Empty where the vector is to be made again.")
+    dimensions = models.PositiveSmallIntegerField()
     vector = HalfVectorField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["passage", "model"], name="one_vector_a_model")]
+        indexes = [models.Index(fields=["library", "model"])]
 
     def __str__(self) -> str:
-        return f"Passage {self.passage_id} under {self.model}"
+        return f"Passage {self.pk} under {self.model}"
+
+
+class Skill(models.Model):
+    """A skill point: a technique, and the problem that it solves."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="skills")
+    paper = models.ForeignKey(Paper, models.CASCADE, null=True, blank=True, related_name="skills")
+    passage = models.ForeignKey(Passage, models.SET_NULL, null=True, editable=False, related_name="+")
+    problem = models.TextField(max_length=2000)
+    name = models.CharField(max_length=300)
+    description = models.TextField(max_length=4000)
+    made_by = models.CharField(max_length=200, blank=True, editable=False, help_text="A model, or empty for a person.")
+    embedder = models.CharField(max_length=300, blank=True, editable=False)
+    vector = HalfVectorField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["name", "id"]
+        verbose_name = "skill point"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if self.paper and self.paper.library_id != self.library_id:
+            raise ValidationError({"paper": "This paper is in another library."})
 
 
 class Import(Job):
@@ -105,12 +184,40 @@ class Import(Job):
     file = models.FileField(upload_to=upload_name, db_index=True)
     checksum = models.CharField(max_length=64)
     papers = models.ManyToManyField(Paper, related_name="imports", editable=False)
+    entries = models.PositiveIntegerField(null=True, help_text="How many papers the file holds, once it is read.")
     added = models.PositiveIntegerField(default=0)
     merged = models.PositiveIntegerField(default=0)
+    failures = models.JSONField(default=list, help_text="Each entry that could not be read: where, and the cause.")
     warnings = models.JSONField(default=list)
+    percent = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         ordering = ["-id"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def stored(self) -> int:
+        return self.added + self.merged
+
+    @property
+    def failed(self) -> int:
+        """A file that could not be read at all counts as one."""
+        return len(self.failures) or int(self.status == "failed" and not self.stored)
+
+
+class Reembedding(Job):
+    """Gives a vector from the present embedder to whatever in a library lacks one."""
+
+    task = "retrieval.tasks.carry_out_reembedding"
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="reembeddings")
+    percent = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "re-embedding"
+
+    def __str__(self) -> str:
+        return f"Re-embedding of {self.library}"

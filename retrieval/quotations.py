@@ -1,5 +1,6 @@
 """Find a quotation in stored text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
@@ -28,13 +29,14 @@ def locate(
         match |= Q(checksum=checksum)
     if doi:
         match |= Q(doi=doi.lower())
-    wanted = " ".join(quote.split())
+    # Whole words only: "able to" is not what a paper says where it has "unable to".
+    wanted = re.compile(rf"(?<![A-Za-z0-9]){re.escape(' '.join(quote.split()))}(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))")
     for paper in sorted(Paper.objects.filter(match, library__in=libraries), key=lambda it: str(it.pk) != paper_id):
         passages = paper.passages.filter(page=page) if page else paper.passages.all()
         words_by_page: defaultdict[int | None, list[str]] = defaultdict(list)
         for number, text in passages.order_by("position").values_list("page", "text"):
             words_by_page[number] += text.split()
         for number, words in words_by_page.items():
-            if wanted in " ".join(words):
+            if wanted.search(" ".join(words)):
                 return Location(paper, number)
     return None

@@ -1,10 +1,16 @@
 from celery import shared_task
 
 from jobs.leases import carry_out
+from retrieval.indexing import reembed
 from retrieval.ingest import ingest
-from retrieval.models import Import
+from retrieval.models import Import, Reembedding
 
 
 @shared_task
 def carry_out_import(import_id: int) -> None:
     carry_out(Import, import_id, ingest)
+
+
+@shared_task
+def carry_out_reembedding(reembedding_id: int) -> None:
+    carry_out(Reembedding, reembedding_id, reembed)

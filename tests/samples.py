@@ -29,6 +29,15 @@ def glacier_pdf():
     return make_pdf("Retreat of Alpine Ice", [GLACIER], authors="Mary Anning", year=2023)
 
 
+def entry(number, **fields):
+    return {"title": f"Study number {number}", "author": "Lovelace, Ada", "year": 2021, **fields}
+
+
+def bibtex(*entries):
+    bodies = [", ".join(f"{name} = {{{value}}}" for name, value in it.items() if value) for it in entries]
+    return "\n".join(f"@article{{k{number}, {body}}}" for number, body in enumerate(bodies)).encode()
+
+
 def step(key, parent=None, **more):
     return {"id": key, "kind": "step", "parent": parent, "title": f"Step {key}", **more}
 

@@ -16,7 +16,7 @@ from projects.api.base import Endpoint, page_of
 class NewRunSerializer(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(Run.Kind.choices, default=Run.Kind.PLAN)
     depth = serializers.ChoiceField(list(DEPTHS), default="standard")
-    sources = serializers.ListField(child=serializers.CharField(), default=list)
+    sources = serializers.ListField(child=serializers.CharField(), default=list, allow_null=True)
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):

@@ -141,7 +141,7 @@ class Client:
         faults = {"length": "the reply was cut off at the token limit", "content_filter": "a content filter stopped it"}
         fault = f"the model refused: {message['refusal']}" if message.get("refusal") else ""
         fault = fault or faults.get(choice.get("finish_reason"), "")
-        return Completion(text, self._quote(fault), usage.get("prompt_tokens"), usage.get("completion_tokens"))
+        return Completion(text, self._quote(fault), _count(usage, "prompt_tokens"), _count(usage, "completion_tokens"))
 
     def _explain(self, error: openai.APIError) -> str:
         host = self.endpoint.host
@@ -158,6 +158,11 @@ class Client:
         if len(self.endpoint.api_key) >= 8:
             text = text.replace(self.endpoint.api_key, "[key]")
         return UNSTORABLE.sub("", text)[:400]
+
+
+def _count(usage: object, name: str) -> int | None:
+    count = usage.get(name) if isinstance(usage, dict) else None
+    return count if isinstance(count, int) and 0 <= count < 2**31 else None
 
 
 def _message_in(body: object) -> str:

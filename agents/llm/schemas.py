@@ -11,7 +11,9 @@ Schema = dict[str, Any]
 
 
 def _tidy_text(text: str) -> str:
-    return UNSTORABLE.sub("", text).strip()[:MAX_TEXT]
+    if not (text := UNSTORABLE.sub("", text).strip()):
+        raise ValueError("must not be empty")
+    return text[:MAX_TEXT]
 
 
 def _tidy_title(text: str) -> str:

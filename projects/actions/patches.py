@@ -4,7 +4,7 @@ from django.db import transaction
 
 from projects.actions.authors import Author
 from projects.actions.evidence import verify_evidence
-from projects.errors import Refused
+from projects.errors import NoSuchMember, Refused
 from projects.history import History
 from projects.live.announce import announce
 from projects.models import NodeRecord, Project, Revision, User
@@ -43,7 +43,7 @@ def commit_patch(
         history = History(project)
         before, patch = history.head, history.rebase(patch, base=base)
     if not is_import:
-        patch = _name_owners(patch, project)
+        patch = name_owners(patch, project)
     patch = verify_evidence(patch, lab=project.lab, head=before)
     after = apply_patch(before, patch, author=UNKNOWN if is_import else author.origin(accepted_by=accepted_by))
 
@@ -74,7 +74,7 @@ def _record_nodes(revision: Revision, *, run_id: int | None) -> None:
         records.filter(key__in=list(changes)).update(run_id=None)
 
 
-def _name_owners(patch: Patch, project: Project) -> list[Operation]:
+def name_owners(patch: Patch, project: Project) -> list[Operation]:
     """Check that each step's owner is a member, and write the member's real name."""
     named: list[Operation] = []
     for op in patch:
@@ -92,4 +92,4 @@ def _member(project: Project, user_id: int | str) -> dict[str, int | str]:
     for user in User.objects.filter(memberships__lab=project.lab_id):
         if str(user.pk) == str(user_id):
             return {"id": user.pk, "name": str(user)}
-    raise Refused(f"The owner {user_id!r} is not a member of the lab.")
+    raise NoSuchMember(f"The owner {user_id!r} is not a member of the lab.")

@@ -13,7 +13,10 @@ from projects.models import Project, Revision, Suggestion
 from projects.plan.errors import Conflict
 from projects.plan.operations import Add, Operation, Patch, dump_patch
 from projects.plan.patch import apply_patch
-from projects.plan.proposals import Proposal, is_within
+from projects.plan.proposals import Proposal, is_outdated, is_within
+
+MOST_WAITING = 15
+"""Of the critics' suggestions. More than this is a backlog that nobody reads."""
 
 
 @dataclass(frozen=True)
@@ -43,25 +46,35 @@ def commit_proposals(
             waiting.append(proposal)
             continue
         patched = apply_patch(plan, patch)
-        if is_within(own, patch, before=plan, after=patched):
+        if is_within(own, patch, before=plan, after=patched) and not is_outdated(
+            patch, history.revision(base).plan, plan
+        ):
             plan = patched
             allowed += patch
         else:
             waiting.append(proposal)
     revision = commit_patch(project, allowed, base=project.head, author=author, summary=summary) if allowed else None
-    return Outcome(revision, suggest_proposals(project=project, proposals=waiting, base=base, author=author))
+    return Outcome(revision, _suggest_new(project, waiting, base, author, room=len(waiting)))
 
 
 @transaction.atomic
 def suggest_proposals(
     *, project: Project, proposals: Sequence[Proposal], base: int, author: Author
 ) -> list[Suggestion]:
-    """Put proposals to the team, but never one that is waiting already or that the team has rejected."""
+    """Put the first of these proposals to the team, until MOST_WAITING of the agents' suggestions are open."""
     project = lock_project(project)
+    waiting = project.suggestions.filter(status=Suggestion.Status.OPEN, run_id__isnull=False).count()
+    return _suggest_new(project, proposals, base, author, room=MOST_WAITING - waiting)
+
+
+def _suggest_new(
+    project: Project, proposals: Sequence[Proposal], base: int, author: Author, *, room: int
+) -> list[Suggestion]:
+    """Never one that is waiting already, or that the team has rejected."""
     seen = [_gist(earlier.patch) for earlier in project.suggestions.exclude(status=Suggestion.Status.ACCEPTED)]
-    suggestions = []
+    suggestions: list[Suggestion] = []
     for proposal in proposals:
-        if (gist := _gist(proposal.ops)) not in seen:
+        if (gist := _gist(proposal.ops)) not in seen and len(suggestions) < room:
             seen.append(gist)
             agent = replace(author, name=proposal.agent)
             suggestions.append(

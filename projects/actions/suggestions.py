@@ -1,15 +1,17 @@
+from contextlib import suppress
+
 from django.db import transaction
 from django.utils import timezone
 
 from projects.actions.authors import Author
 from projects.actions.evidence import verify_evidence
-from projects.actions.patches import commit_patch, lock_project
-from projects.errors import AlreadyDecided, Refused
+from projects.actions.patches import commit_patch, lock_project, name_owners
+from projects.errors import AlreadyDecided, NoSuchMember, Refused
 from projects.history import History
 from projects.live.announce import announce
 from projects.models import Project, Revision, Suggestion, User
+from projects.plan.errors import Conflict
 from projects.plan.operations import Patch, dump_patch
-from projects.plan.patch import apply_patch
 
 
 @transaction.atomic
@@ -18,9 +20,11 @@ def suggest(*, project: Project, patch: Patch, base: int, reason: str, author: A
     project = lock_project(project)
     if not patch:
         raise Refused("The suggestion has no operations.")
-    seen = History(project).revision(base).plan
-    apply_patch(seen, patch)
-    ops = dump_patch(verify_evidence(patch, lab=project.lab, head=seen))
+    history = History(project)
+    seen = history.revision(base).plan
+    with suppress(Conflict):
+        history.rebase(patch, base=base)
+    ops = dump_patch(verify_evidence(name_owners(patch, project), lab=project.lab, head=seen))
     suggestion = project.suggestions.create(base=base, ops=ops, reason=reason, **author.columns)
     announce(project.pk, "review")
     return suggestion
@@ -29,14 +33,17 @@ def suggest(*, project: Project, patch: Patch, base: int, reason: str, author: A
 @transaction.atomic
 def accept_suggestion(*, suggestion: Suggestion, by: User) -> Revision:
     project = _lock_open(suggestion)
-    suggestion.revision = revision = commit_patch(
-        project,
-        suggestion.patch,
-        base=suggestion.base,
-        author=Author.of(suggestion),
-        summary=suggestion.reason,
-        accepted_by=by,
-    )
+    try:
+        suggestion.revision = revision = commit_patch(
+            project,
+            suggestion.patch,
+            base=suggestion.base,
+            author=Author.of(suggestion),
+            summary=suggestion.reason,
+            accepted_by=by,
+        )
+    except NoSuchMember as error:  # it was one when the suggestion was made
+        raise Conflict(error) from error
     _decide(suggestion, Suggestion.Status.ACCEPTED, by)
     return revision
 

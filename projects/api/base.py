@@ -1,5 +1,6 @@
 """What every REST view shares: a signed-in user, validated input, pages of results, and idempotent POSTs."""
 
+import json
 from typing import Any, cast
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from rest_framework.views import APIView
 
 from projects.models import IdempotentReply, User
 from projects.models.accounts import digest_of
+from projects.sealing import seal, unseal
 
 AnySerializer = type[serializers.BaseSerializer[Any]]
 
@@ -62,9 +64,9 @@ class Endpoint(APIView):
         reply, is_first = IdempotentReply.objects.get_or_create(user=self.user, digest=digest)
         if is_first:
             response = respond()
-            reply.status, reply.body = response.status_code, response.data
+            reply.status, reply.body = response.status_code, seal(json.dumps(response.data), purpose=key)
             reply.save()
-        return Response(reply.body, status=reply.status)
+        return Response(json.loads(unseal(reply.body, purpose=key)), status=reply.status)
 
 
 def _validated(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:

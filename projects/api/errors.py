@@ -1,5 +1,7 @@
 """Every error has one shape: {"code", "detail"}, with "fields" where input was at fault."""
 
+import json
+import logging
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -12,10 +14,12 @@ from rest_framework.views import exception_handler
 
 from projects.errors import REFUSALS, classify
 
+logger = logging.getLogger(__name__)
+
 CODES = {400: "invalid", 401: "not_authenticated", 403: "forbidden", 404: "not_found"}
 
 
-def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, REFUSALS):
         status, code = classify(error)
         return Response({"code": code, "detail": str(error)}, status=status)
@@ -27,10 +31,18 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if response is not None:
         code = CODES.get(response.status_code) or str(getattr(error, "default_code", "error"))
         if isinstance(error, ValidationError):
-            response.data = {"code": code, "detail": _sentence(response.data), "fields": response.data}
+            faults = _encodable(response.data)
+            response.data = {"code": code, "detail": _sentence(faults), "fields": faults}
         else:
             response.data = {"code": code, "detail": response.data["detail"]}
-    return response
+        return response
+    logger.error("A REST request failed", exc_info=error)
+    return Response({"code": "fault", "detail": "Labmap met a fault of its own. The log has details."}, status=500)
+
+
+def _encodable(faults: Any) -> Any:
+    """Messages quote their input, which may hold half of a surrogate pair."""
+    return json.loads(json.dumps(faults, ensure_ascii=False).encode(errors="replace"))
 
 
 def _sentence(faults: Any) -> str:

@@ -1,45 +1,115 @@
 from typing import Any
+from uuid import UUID
 
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from projects.access import EDIT, access_import, access_lab, papers_of
+from projects.access import EDIT, access_import, access_lab, access_own_paper, access_paper, papers_of
+from projects.actions.library import delete_paper, import_files, save_paper, try_import_again
 from projects.api.base import Endpoint, page_of
-from retrieval.ingest import start_import
+from projects.web.http import valid
+from retrieval.filters import PaperFilter
+from retrieval.forms import PaperForm
 from retrieval.models import Import, Paper
 from retrieval.search import search
 
+MOST_IDS = 1000
+
 
 class UploadSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(allow_empty_file=True)
+    file = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        help_text="Each file is an import. The reply is the first, and lists any more under `others`.",
+    )
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):
-    papers: Any = serializers.PrimaryKeyRelatedField(many=True, read_only=True, pk_field=serializers.UUIDField())
+    failed = serializers.IntegerField()
+    papers = serializers.SerializerMethodField(help_text=f"The ids of at most {MOST_IDS} of its papers.")
 
     class Meta:
         model = Import
-        fields = ["id", "name", "status", "error", "added", "merged", "warnings", "papers"]
+        fields = [
+            "id",
+            "name",
+            "status",
+            "percent",
+            "error",
+            "added",
+            "merged",
+            "failed",
+            "failures",
+            "warnings",
+            "papers",
+        ]
+
+    def get_papers(self, job: Import) -> list[str]:
+        return [str(pk) for pk in job.papers.order_by("created_at").values_list("pk", flat=True)[:MOST_IDS]]
 
 
 class PaperSerializer(serializers.ModelSerializer[Paper]):
     class Meta:
         model = Paper
-        fields = ["id", "title", "authors", "year", "venue", "doi", "arxiv_id", "url", "page_count"]
+        fields = [
+            "id",
+            "title",
+            "authors",
+            "year",
+            "venue",
+            "doi",
+            "arxiv_id",
+            "url",
+            "abstract",
+            "tags",
+            "page_count",
+            "library",
+        ]
+        read_only_fields = fields
 
     def to_representation(self, instance: Paper) -> dict[str, Any]:
         return {name: None if value == "" else value for name, value in super().to_representation(instance).items()}
 
 
-class SearchSerializer(serializers.Serializer[Any]):
+class CitedPaperSerializer(PaperSerializer):
+    class Meta(PaperSerializer.Meta):
+        fields = ["id", "title", "authors", "year", "venue", "doi", "url"]
+
+
+class NameSerializer(serializers.Serializer[Any]):
+    family = serializers.CharField(max_length=250)
+    given = serializers.CharField(max_length=250, allow_blank=True, default="")
+
+
+class CorrectionSerializer(serializers.Serializer[Any]):
+    """The shape of the input. PaperForm, which the page and the admin use too, judges the values."""
+
+    title = serializers.CharField(required=False)
+    authors = NameSerializer(many=True, required=False)
+    year = serializers.IntegerField(required=False, allow_null=True)
+    venue, doi, arxiv_id, url, abstract = (
+        serializers.CharField(required=False, allow_blank=True, allow_null=True) for _ in range(5)
+    )
+    tags = serializers.ListField(child=serializers.CharField(), required=False)
+
+
+class FilterSerializer(serializers.Serializer[Any]):
+    tag = serializers.CharField(required=False)
+    since = serializers.IntegerField(required=False)
+    until = serializers.IntegerField(required=False)
+    library = serializers.IntegerField(required=False)
+    full_text = serializers.BooleanField(required=False)
+
+
+class SearchSerializer(FilterSerializer):
     q = serializers.CharField(max_length=4000, allow_blank=True)
     limit = serializers.IntegerField(min_value=1, max_value=1000, default=10)
 
 
 class HitSerializer(serializers.Serializer[Any]):
-    paper = PaperSerializer(source="passage.paper")
+    paper = CitedPaperSerializer(source="passage.paper")
     page = serializers.IntegerField(source="passage.page", allow_null=True)
     section = serializers.CharField(source="passage.section")
     text = serializers.CharField(source="passage.text")
@@ -49,13 +119,15 @@ class HitSerializer(serializers.Serializer[Any]):
 class Imports(Endpoint):
     @extend_schema(responses=page_of(ImportSerializer))
     def get(self, request: Request, lab_id: int) -> Response:
-        return self.page(access_lab(self.user, lab_id).library.imports.prefetch_related("papers"), ImportSerializer)
+        return self.page(access_lab(self.user, lab_id).library.imports.all(), ImportSerializer)
 
     @extend_schema(request={"multipart/form-data": UploadSerializer}, responses={201: ImportSerializer})
     def post(self, request: Request, lab_id: int) -> Response:
         lab = access_lab(self.user, lab_id, EDIT)
-        job = start_import(library=lab.library, upload=self.body(UploadSerializer)["file"])
-        return Response(ImportSerializer(job).data, status=201)
+        first, *others = ImportSerializer(
+            import_files(lab=lab, uploads=self.body(UploadSerializer)["file"]), many=True
+        ).data
+        return Response(first | ({"others": others} if others else {}), status=201)
 
 
 class OneImport(Endpoint):
@@ -64,18 +136,52 @@ class OneImport(Endpoint):
         return Response(ImportSerializer(access_import(self.user, import_id)).data)
 
 
+class Retry(Endpoint):
+    @extend_schema(request=None, responses=ImportSerializer)
+    def post(self, request: Request, import_id: int) -> Response:
+        job = access_import(self.user, import_id, EDIT)
+        try_import_again(job=job)
+        return Response(ImportSerializer(job).data)
+
+
 class Papers(Endpoint):
-    @extend_schema(responses=page_of(PaperSerializer))
+    @extend_schema(parameters=[FilterSerializer], responses=page_of(PaperSerializer))
     def get(self, request: Request, lab_id: int) -> Response:
-        return self.page(papers_of(access_lab(self.user, lab_id)), PaperSerializer)
+        papers = papers_of(access_lab(self.user, lab_id))
+        chosen = valid(PaperFilter(self.query(FilterSerializer))).narrow(papers)
+        return self.page(papers if chosen is None else chosen, PaperSerializer)
+
+
+class OnePaper(Endpoint):
+    @extend_schema(responses=PaperSerializer)
+    def get(self, request: Request, paper_id: UUID) -> Response:
+        return Response(PaperSerializer(access_paper(self.user, paper_id)).data)
+
+    @extend_schema(request=CorrectionSerializer, responses=PaperSerializer)
+    def patch(self, request: Request, paper_id: UUID) -> Response:
+        paper = access_own_paper(self.user, paper_id)
+        unbound = PaperForm(instance=paper)
+        values = {**unbound.initial, **self.body(CorrectionSerializer)}
+        as_typed = {name: field.prepare_value(values[name]) for name, field in unbound.fields.items()}
+        save_paper(paper=valid(PaperForm(as_typed, instance=paper)).save(commit=False))
+        return Response(PaperSerializer(paper).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, paper_id: UUID) -> Response:
+        delete_paper(paper=access_own_paper(self.user, paper_id))
+        return Response(status=204)
 
 
 class Search(Endpoint):
     @extend_schema(
-        parameters=[SearchSerializer], responses=inline_serializer("Hits", {"results": HitSerializer(many=True)})
+        parameters=[SearchSerializer],
+        responses=inline_serializer(
+            "Hits", {"results": HitSerializer(many=True), "warning": serializers.CharField(allow_null=True)}
+        ),
     )
     def get(self, request: Request, lab_id: int) -> Response:
         lab = access_lab(self.user, lab_id)
         query = self.query(SearchSerializer)
-        hits = search(query["q"], libraries=lab.library_ids(), limit=query["limit"])
-        return Response({"results": HitSerializer(hits, many=True).data})
+        chosen = valid(PaperFilter(query)).narrow(papers_of(lab))
+        found = search(query["q"], libraries=lab.library_ids(), papers=chosen, limit=query["limit"])
+        return Response({"results": HitSerializer(found.hits, many=True).data, "warning": found.warning or None})

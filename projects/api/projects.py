@@ -53,7 +53,8 @@ class Projects(Endpoint):
     def post(self, request: Request, lab_id: int) -> Response:
         lab = access_lab(self.user, lab_id, EDIT)
         body = self.body(NewProjectSerializer)
-        plan = Plan.parse((body.get("plan") or {}) | {key: body[key] for key in ("question", "brief") if body.get(key)})
+        plan = Plan.parse((body.get("plan") or {}) | ({"question": body["question"]} if "question" in body else {}))
+        plan = Plan.parse(plan.dump() | {"brief": plan.dump()["brief"] | (body.get("brief") or {})})
         with transaction.atomic():
             project = create_project(lab=lab, plan=plan, author=Author.person(self.user))
             add_seeds(project=project, papers=_papers(lab, body["papers"]))

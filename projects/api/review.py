@@ -14,7 +14,7 @@ from projects.api.plans import PatchSerializer
 from projects.history import History
 from projects.models import Comment, Suggestion
 from projects.plan.operations import parse_patch
-from projects.review import examine
+from projects.review import carry
 
 
 class NewSuggestionSerializer(PatchSerializer):
@@ -41,7 +41,7 @@ class SuggestionSerializer(serializers.ModelSerializer[Suggestion]):
         history = self.context.get("history") or History(suggestion.project)
         if not suggestion.is_open or suggestion.base > history.project.head:
             return None
-        return examine(suggestion, history).stale or None
+        return carry(suggestion, history)[2] or None
 
 
 class CommentSerializer(serializers.ModelSerializer[Comment]):

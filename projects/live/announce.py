@@ -4,26 +4,31 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
-from retrieval.models import Import
-
-Topic = Literal["plan", "review", "seeds", "run"]
-
-
-def group_of(project_id: int) -> str:
-    return f"project.{project_id}"
+from projects.models import Lab
+from retrieval.models import Import, Reembedding
 
 
-def announce(project_id: int, topic: Topic, **details: Any) -> None:
-    """After commit, so that a page never fetches too early; robustly, so that Valkey cannot fail a stored change."""
-    # Not a partial: Django logs a failed callback by its __qualname__.
-    transaction.on_commit(lambda: _send(project_id, {"topic": topic, **details}), robust=True)
+def announce(project_id: int, topic: Literal["plan", "review", "seeds", "run"], **details: Any) -> None:
+    _after_commit(f"project.{project_id}", {"topic": topic, **details})
 
 
-def announce_import(job: Import, **_: Any) -> None:
-    for project_id in job.seeded_projects.values_list("pk", flat=True):
-        announce(project_id, "seeds")
+def announce_to_lab(lab_id: int, topic: Literal["library"]) -> None:
+    _after_commit(f"lab.{lab_id}", {"topic": topic})
 
 
-def _send(project_id: int, message: dict[str, Any]) -> None:
-    if layer := get_channel_layer():
-        async_to_sync(layer.group_send)(group_of(project_id), {"type": "relay", "message": message})
+def announce_library_job(job: Import | Reembedding, **_: Any) -> None:
+    for lab_id in Lab.objects.filter(library=job.library_id).values_list("pk", flat=True):
+        announce_to_lab(lab_id, "library")
+    if isinstance(job, Import):
+        for project_id in job.seeded_projects.values_list("pk", flat=True):
+            announce(project_id, "seeds")
+
+
+def _after_commit(group: str, message: dict[str, Any]) -> None:
+    """So that a page never fetches too early; and robustly, so that Valkey cannot fail a change that is stored."""
+
+    def send() -> None:
+        if layer := get_channel_layer():
+            async_to_sync(layer.group_send)(group, {"type": "relay", "message": message})
+
+    transaction.on_commit(send, robust=True)

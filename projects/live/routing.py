@@ -8,7 +8,7 @@ from channels.security.websocket import WebsocketDenier
 from django.conf import settings
 from django.urls import path, re_path
 
-from projects.live.consumers import ProjectConsumer
+from projects.live.consumers import AnnouncementConsumer
 
 
 class SameOriginOnly(BaseMiddleware):
@@ -25,8 +25,11 @@ class SameOriginOnly(BaseMiddleware):
         return await WebsocketDenier.as_asgi()(scope, receive, send)
 
 
+relay: Any = AnnouncementConsumer.as_asgi()
+deny: Any = WebsocketDenier.as_asgi()
 routes: list[Any] = [
-    path("live/projects/<int:project_id>/", ProjectConsumer.as_asgi()),  # type: ignore[arg-type]
-    re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type]
+    path("live/projects/<int:pk>/", relay, {"kind": "project"}),
+    path("live/labs/<int:pk>/", relay, {"kind": "lab"}),
+    re_path("", deny),
 ]
 websocket_application = SameOriginOnly(AuthMiddlewareStack(URLRouter(routes)))

@@ -61,7 +61,7 @@ class IdempotentReply(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     digest = models.CharField(max_length=64, help_text="Of the route and the key.")
     status = models.PositiveSmallIntegerField(default=0)
-    body = models.JSONField(null=True)
+    body = models.TextField(help_text="Sealed, since a reply can hold an invitation's token.")
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
     class Meta:

@@ -12,6 +12,8 @@ ADDED, REMOVED, MOVED = "added", "removed", "moved"
 _ATTRIBUTES = ("title", "body", "addresses", "depends_on", "locked", "evidence")
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORDS = re.compile(r"[\u3000-\u9fff]|[^\W\u3000-\u9fff]+|\s+|.", re.DOTALL)
+# Matching is quadratic at best. Beyond this, all between the first and the last difference is shown as replaced.
+MOST_COMPARISONS = 250_000
 
 Changes = dict[str, list[str]]
 """By node id: the names of the fields that changed, or ADDED, REMOVED or MOVED."""
@@ -54,5 +56,17 @@ def diff_words(old: str, new: str) -> list[Span]:
 
 
 def _compare(old: list[str], new: list[str]) -> Iterator[tuple[bool, str, str]]:
-    for tag, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
-        yield tag == "equal", "".join(old[i:j]), "".join(new[k:m])
+    start = _shared_length(old, new)
+    end = _shared_length(old[start:][::-1], new[start:][::-1])
+    before, after = old[start : len(old) - end], new[start : len(new) - end]
+    yield True, "".join(old[:start]), "".join(old[:start])
+    if len(before) * len(after) > MOST_COMPARISONS:
+        yield False, "".join(before), "".join(after)
+    else:
+        for tag, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
+            yield tag == "equal", "".join(before[i:j]), "".join(after[k:m])
+    yield True, "".join(old[len(old) - end :]), "".join(old[len(old) - end :])
+
+
+def _shared_length(one: list[str], other: list[str]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

@@ -82,7 +82,7 @@ class Document:
         self.plan = plan
         self.notices = notices_of(plan)
         self.models = models_in(plan)
-        self._bibliography = Bibliography()
+        self._bibliography = Bibliography(item for node in plan.nodes for item in node.evidence)
         sections = [
             Section("gaps", "Gaps", [self._entry(gap, 1) for gap in plan.of_kind(Kind.GAP)]),
             Section("hypotheses", "Hypotheses and experiments", list(self._hypotheses())),

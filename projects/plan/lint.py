@@ -34,8 +34,8 @@ def lint(plan: Plan) -> list[Finding]:
 
 
 def fingerprint(title: str) -> str:
-    """Equal for titles that differ only in case, spacing or punctuation."""
-    return " ".join(re.findall(r"\w+", title.casefold())) or title
+    """Equal for titles that differ only in case, spacing or punctuation, but not for CD4+ and CD4-."""
+    return " ".join(re.findall(r"\w+(?:[+#−]+|-(?!\w))?", title.casefold())) or title
 
 
 def _names(plan: Plan, ids: list[str]) -> str:
@@ -43,7 +43,12 @@ def _names(plan: Plan, ids: list[str]) -> str:
 
 
 def _cycles(plan: Plan) -> Iterator[Finding]:
-    graph = {node.id: node.depends_on for node in plan.nodes}
+    # A step ends only when all under it have, so it waits for them too; and they wait for whatever it waits for.
+    graph: dict[str, tuple[str, ...]] = {}
+    for key in plan.labels:
+        node = plan.by_id[key]
+        inherited = graph[node.parent][len(plan.children(node.parent)) :] if node.parent else ()
+        graph[key] = (*(child.id for child in plan.children(key)), *node.depends_on, *inherited)
     while True:
         try:
             TopologicalSorter(graph).prepare()

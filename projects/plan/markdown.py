@@ -6,9 +6,9 @@ from textwrap import indent
 
 from projects.plan.document import Document, Entry
 from projects.plan.nodes import Kind, Plan
+from projects.plan.prose import as_markdown
 
 _INLINE_MARKUP = re.compile(r"([\\`*_\[\]<>&#|~$])")
-_CODE_OR_TAG = re.compile(r"(`+)[^`]+\1|(<)(?=[A-Za-z/!?])")
 
 
 def escape(text: str) -> str:
@@ -44,8 +44,8 @@ def _blocks(document: Document) -> Iterator[str]:
 
 
 def _content(entry: Entry) -> Iterator[str]:
-    if body := entry.node.body.strip():
-        yield _CODE_OR_TAG.sub(lambda found: "&lt;" if found[2] else found[0], body)
+    if body := as_markdown(entry.node.body):
+        yield body
     facts = [(detail.caption, escape(detail.text)) for detail in entry.details]
     for caption, links in [(entry.link_caption, entry.addresses), ("Depends on", entry.depends_on)]:
         if links:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictBool, StrictFloat, StrictInt, TypeAdapter, ValidationError, model_validator
 
 from projects.plan.errors import InvalidPlan
-from projects.plan.values import Brief, Evidence, Line, NodeId, Origin, Owner, Question, Text, Title, Value
+from projects.plan.values import Brief, Evidence, Lenient, Line, Links, NodeId, Origin, Owner, Question, Text, Title
 
 MAX_NODES = 2000
 MAX_DEPTH = 12
@@ -53,21 +53,23 @@ def new_id(kind: str) -> str:
 def _check_field(kind: Kind, name: str, value: Any) -> None:
     if name not in FIELDS[kind]:
         raise ValueError(f"a {kind} has no field {name!r} (it has: {', '.join(FIELDS[kind]) or 'none'})")
+    if value is None:
+        return
     try:
         _OTHER_FIELDS.get(name, _TEXT_FIELD).validate_python(value)
     except ValidationError as error:
         raise ValueError(f"field {name!r}: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from error
 
 
-class Node(Value):
+class Node(Lenient):
     id: NodeId
     kind: Kind
     parent: NodeId | None = None
     title: Title
     body: Text = ""
     fields: dict[str, Any] = {}
-    addresses: tuple[NodeId, ...] = ()
-    depends_on: tuple[NodeId, ...] = ()
+    addresses: Links = ()
+    depends_on: Links = ()
     locked: bool = False
     origin: dict[Line, Origin] = {}
     evidence: Annotated[tuple[Evidence, ...], Field(max_length=100)] = ()
@@ -75,10 +77,9 @@ class Node(Value):
     @model_validator(mode="after")
     def _fields_suit_the_kind(self) -> Self:
         for name, value in list(self.fields.items()):
+            _check_field(self.kind, name, value)
             if value is None:
                 del self.fields[name]
-            else:
-                _check_field(self.kind, name, value)
         return self
 
     @property
@@ -90,7 +91,7 @@ class Node(Value):
         return getattr(self, name) if name in Node.model_fields else self.fields.get(name)
 
 
-class Plan(Value):
+class Plan(Lenient):
     """Build a changed plan with `with_nodes`, never `model_copy`, which would carry the cached indexes over."""
 
     format: Literal[1] = 1

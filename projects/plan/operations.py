@@ -1,14 +1,13 @@
 """The five operations of a patch. Leaving a key out differs from setting it to null, so both survive storage."""
 
 from collections.abc import Sequence
-from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, TypeAdapter, ValidationError, field_validator
+from pydantic import Field, TypeAdapter, ValidationError, field_validator, model_validator
 
 from projects.plan.errors import InvalidPlan
 from projects.plan.nodes import MAX_NODES, Node, new_id
-from projects.plan.values import Evidence, NodeId, Question, Text, Title, Value
+from projects.plan.values import Day, Evidence, Links, NodeId, Question, Text, Title, Value
 
 
 class Placing(Value):
@@ -38,13 +37,19 @@ class Settings(Value):
     def given(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in type(self).model_fields if name in self.model_fields_set}
 
+    @model_validator(mode="after")
+    def _sets_something(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("must set something")
+        return self
+
 
 class NodeChanges(Settings):
     title: Title = ""
     body: Text = ""
     fields: dict[str, Any] = {}
-    addresses: tuple[NodeId, ...] = ()
-    depends_on: tuple[NodeId, ...] = ()
+    addresses: Links = ()
+    depends_on: Links = ()
     locked: bool = False
     evidence: tuple[Evidence, ...] = ()
 
@@ -83,8 +88,8 @@ class BriefChanges(Settings):
     question: Question = ""
     background: Text = ""
     constraints: Text = ""
-    start: date | None = None
-    end: date | None = None
+    start: Day | None = None
+    end: Day | None = None
 
     @field_validator("background", "constraints", mode="before")
     @classmethod

@@ -11,7 +11,7 @@ from projects.plan.operations import Add, Edit, EditBrief, Move, Patch, Placing,
 from projects.plan.values import Brief, Origin
 
 # A support label says whether a quotation bears out these fields, so it lapses when they change.
-CLAIM = ("title", "body", "prediction")
+CLAIM = ("title", "body", "prediction", "refuted_if", "method", "data", "controls", "metrics", "analysis")
 UNKNOWN = Origin(by="unknown")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import field_serializer
 
 from projects.plan.diff import ADDED, diff_plans
-from projects.plan.nodes import Plan
+from projects.plan.nodes import Kind, Plan
 from projects.plan.operations import Add, EditBrief, Move, Operation, Patch, dump_patch
 from projects.plan.values import Value
 
@@ -35,3 +35,10 @@ def is_within(own: Set[str], patch: Patch, *, before: Plan, after: Plan) -> bool
         elif isinstance(op, Move) and op.id in before.by_id:
             touched |= {op.parent or "", *(node.id for node in before.subtree(op.id))}
     return all(key in own and not before.by_id[key].locked for key in touched if key in before.by_id)
+
+
+def is_outdated(patch: Patch, seen: Plan, now: Plan) -> bool:
+    """Whether it adds a hypothesis or an experiment that was written for a claim which has been reworded since."""
+    added = [op.node for op in patch if isinstance(op, Add) and op.node.kind != Kind.STEP]
+    targets = [key for node in added for key in node.addresses if key in seen.by_id]
+    return any(seen.by_id[key].title != now.by_id[key].title for key in targets)

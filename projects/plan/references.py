@@ -1,5 +1,6 @@
 """Citations and bibliography entries, written from the evidence in the plan."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -77,12 +78,15 @@ class Citation:
 class Bibliography:
     """Numbers sources in the order in which they are first cited."""
 
-    def __init__(self) -> None:
+    def __init__(self, evidence: Iterable[Evidence]) -> None:
+        # Where entries disagree about a paper, the library's word counts, not that of whoever cited it first.
+        self._verified = {item.paper.key: item.paper for item in evidence if item.verified}
         self._references: dict[str, Reference] = {}
 
     def cite(self, evidence: Evidence) -> Citation:
-        reference = Reference(len(self._references) + 1, evidence.paper)
-        return Citation(self._references.setdefault(evidence.paper.key, reference), evidence)
+        key = evidence.paper.key
+        reference = Reference(len(self._references) + 1, self._verified.get(key, evidence.paper))
+        return Citation(self._references.setdefault(key, reference), evidence)
 
     @property
     def references(self) -> list[Reference]:

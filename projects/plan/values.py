@@ -2,9 +2,9 @@
 
 import re
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -21,6 +21,12 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _not_a_number(day: Any) -> Any:
+    if isinstance(day, int | float) or (isinstance(day, str) and "-" not in day):
+        raise ValueError("must be a date like 2027-01-04")
+    return day
+
+
 MAX_LINE = 1000
 MAX_TEXT = 20_000
 MAX_QUESTION = 4000
@@ -31,10 +37,24 @@ Question = Annotated[
     str, StringConstraints(max_length=MAX_QUESTION), AfterValidator(_storable), AfterValidator(_not_blank)
 ]
 NodeId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.:-]{0,63}$")]
+Links = Annotated[tuple[NodeId, ...], AfterValidator(lambda ids: tuple(dict.fromkeys(ids)))]
+Day = Annotated[date, BeforeValidator(_not_a_number)]
 
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Lenient(Value):
+    """Takes null for an optional key to mean that it was left out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {name: value for name, value in data.items() if value is not None or name not in optional}
 
 
 class Origin(Value):
@@ -62,18 +82,18 @@ class Owner(Value):
     name: Line = ""
 
 
-class Name(Value):
+class Name(Lenient):
     family: Line
     given: Line = ""
 
 
-class Source(Value):
+class Source(Lenient):
     """Enough of a paper to print its reference after the paper itself is gone."""
 
     id: Line | int | None = None
     title: Text = ""
     authors: tuple[Name | Line, ...] = ()
-    year: int | None = None
+    year: Annotated[int, Field(ge=-9999, le=9999)] | None = None
     venue: Line | None = None
     doi: Line | None = None
     url: Text | None = None
@@ -83,7 +103,7 @@ class Source(Value):
         return str(self.id or self.doi or self.title)
 
 
-class Evidence(Value):
+class Evidence(Lenient):
     paper: Source
     page: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     quote: Annotated[Text, AfterValidator(_not_blank)]
@@ -97,11 +117,11 @@ class Evidence(Value):
         return self.paper.key, self.page, self.quote
 
 
-class Brief(Value):
+class Brief(Lenient):
     background: Text = ""
     constraints: Text = ""
-    start: date | None = None
-    end: date | None = None
+    start: Day | None = None
+    end: Day | None = None
 
     @model_validator(mode="after")
     def _ends_after_it_starts(self) -> Self:

@@ -1,36 +1,31 @@
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from uuid import UUID
 
-import nh3
 from django import template
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
-from markdown_it import MarkdownIt
 
 from projects.plan.nodes import Node
+from projects.plan.prose import as_html
 from projects.plan.values import Evidence
 
 register = template.Library()
 
-# No HTML, and no images: an image would make every reader's browser call on a host of the writer's choice.
-_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
-_markdown.disable(["image", "heading", "lheading"])
-_cleaner = nh3.Cleaner(url_schemes={"http", "https", "mailto"}, url_relative="deny")
-
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(_cleaner.clean(_markdown.render(text)))
+    return mark_safe(as_html(text))
 
 
 @register.filter
-def file_url(evidence: Evidence) -> str:
-    """Where a verified quotation can be read in its paper."""
-    if not (evidence.verified and evidence.checksum):
+def file_url(evidence: Evidence, files: Mapping[str, UUID]) -> str:
+    """Where a verified quotation can be read, if the library still has that very file. `files` is by checksum."""
+    if not evidence.verified or evidence.checksum not in files:
         return ""
-    return reverse("paper_file", args=[UUID(str(evidence.paper.id))]) + f"#page={evidence.page or 1}"
+    return reverse("paper_file", args=[files[evidence.checksum or ""]]) + f"#page={evidence.page or 1}"
 
 
 @register.filter

@@ -28,6 +28,6 @@ def valid(form: F) -> F:
     return form
 
 
-def done(request: SignedInRequest, project: Project) -> HttpResponse:
-    """The reply to an action on the project page, which then fetches what changed."""
-    return HttpResponse(status=204) if request.htmx else redirect(project)
+def done(request: SignedInRequest, page: Project | str) -> HttpResponse:
+    """The reply to an action on a live page, which then fetches what changed."""
+    return HttpResponse(status=204) if request.htmx else redirect(page)

@@ -95,6 +95,7 @@ def _workspace(project: Project, user: User) -> dict[str, Any]:
         (section, [Row(entry, waiting[entry.node.id], counts.get(entry.node.id, 0)) for entry in section.entries])
         for section in document.sections
     ]
+    checksums = {item.checksum for node in document.plan.nodes for item in node.evidence if item.checksum}
     revisions = project.revisions.filter(number__lte=project.head).defer("document", "ops", "changes")
     return {
         "project": project,
@@ -103,6 +104,7 @@ def _workspace(project: Project, user: User) -> dict[str, Any]:
         "document": document,
         "sections": sections,
         "review": review,
+        "files": dict(papers_of(project.lab).filter(checksum__in=checksums).values_list("checksum", "pk")),
         "revisions": revisions.select_related("accepted_by")[:RECENT_REVISIONS],
     }
 
@@ -111,4 +113,9 @@ def _seeds(project: Project) -> dict[str, Any]:
     # Imports first: one that ends between the two queries is then shown twice for a moment, not missed.
     imports = list(project.seed_imports.exclude(status=Status.DONE).order_by("pk"))
     papers = project.seeds().exclude(imports__in=[job for job in imports if job.is_active]).order_by("created_at")
-    return {"project": project, "seed_imports": imports, "seed_papers": papers}
+    return {
+        "project": project,
+        "seed_imports": imports,
+        "seed_papers": papers[:RECENT_PAPERS],
+        "more_seeds": papers[RECENT_PAPERS:].count(),
+    }

@@ -3,7 +3,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 from django.views.generic import TemplateView
 
-from projects.web import accounts, exports, labs, papers, projects, review
+from projects.web import accounts, exports, labs, library, papers, projects, review
 
 forgotten_password = login_not_required(TemplateView.as_view(template_name="account/forgotten_password.html"))
 
@@ -21,6 +21,13 @@ urlpatterns = [
     path("labs/<int:lab_id>/", labs.lab, name="lab"),
     path("labs/<int:lab_id>/invitations/", labs.new_invitation, name="new_invitation"),
     path("labs/<int:lab_id>/projects/new/", projects.new_project, name="new_project"),
+    path("labs/<int:lab_id>/library/", library.library, name="library"),
+    path("labs/<int:lab_id>/library/imports/", library.imports, name="imports"),
+    path("labs/<int:lab_id>/library/upload/", library.upload, name="upload"),
+    path("labs/<int:lab_id>/library/<uuid:paper_id>/", papers.paper, name="paper"),
+    path("imports/<int:import_id>/retry/", library.retry, name="retry_import"),
+    path("papers/<uuid:paper_id>/edit/", papers.edit_paper, name="edit_paper"),
+    path("papers/<uuid:paper_id>/delete/", papers.remove_paper, name="remove_paper"),
     path("papers/<uuid:paper_id>/file/", papers.paper_file, name="paper_file"),
     path("projects/<int:project_id>/", projects.project, name="project"),
     path("projects/<int:project_id>/workspace/", projects.workspace, name="workspace"),

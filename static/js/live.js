@@ -46,8 +46,14 @@ class Feed {
 }
 
 export class LivePage {
-  constructor(root, { onState, onMessage, beforeRemove, afterUpdate }) {
-    Object.assign(this, { onState, onMessage, beforeRemove, afterUpdate, failures: 0, path: root.dataset.socket });
+  onState = () => {};
+  onMessage = () => {};
+  beforeRemove = () => {};
+  afterUpdate = () => {};
+  failures = 0;
+
+  constructor(root, hooks) {
+    Object.assign(this, hooks, { path: root.dataset.socket });
     this.feeds = [...root.querySelectorAll("[data-feed]")].map((element) => new Feed(element, this));
     this.timers = [
       setInterval(() => this.socket.readyState !== WebSocket.OPEN && this.refresh(), POLL_SECONDS * 1000),

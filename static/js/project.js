@@ -5,6 +5,7 @@ import { reasonFor, toast } from "./toast.js";
 
 const root = document.getElementById("project");
 const connection = document.getElementById("connection");
+const scrolled = {};
 let changes = [];
 
 const page = new LivePage(root, {
@@ -34,7 +35,9 @@ function glow(id) {
 }
 
 function showPane(name) {
+  scrolled[root.dataset.pane] = scrollY;
   root.dataset.pane = name;
+  scrollTo(0, scrolled[name] ?? 0);
   for (const tab of root.querySelectorAll("[data-show]")) tab.ariaPressed = tab.dataset.show === name;
 }
 

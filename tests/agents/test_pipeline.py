@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 from django.core.files.base import ContentFile
 
@@ -7,7 +9,7 @@ from projects.plan.nodes import FIELDS, Kind
 from retrieval.models import Passage
 from tests.agents.conftest import console_of, run_on
 from tests.conftest import import_file, patch_as
-from tests.samples import GLACIER, edit, glacier_pdf
+from tests.samples import GLACIER, add, edit, glacier_pdf, step
 from tests.scripted import fault, marks
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -164,3 +166,35 @@ def test_each_depth_keeps_to_its_number_of_steps(blank_project, model, name, bou
     assert run_on(blank_project, depth=name).status == "done"
     fewest, most = DEPTHS[name].steps
     assert fewest <= len(blank_project.latest().plan.of_kind(Kind.STEP)) <= most
+
+
+def test_a_new_run_suggests_steps_for_phases_that_were_left_bare(blank_project, model):
+    model.script["expand"] = "no"
+    run_on(blank_project)
+    del model.script["expand"]
+    run_on(blank_project)
+    assert [len(suggestion.patch) for suggestion in blank_project.suggestions.all()] == [2, 2, 2, 2]
+
+
+def test_a_step_added_during_a_run_switches_no_stage_off(blank_project, owner, model):
+    model.script["gaps"] = lambda call: patch_as(owner, blank_project, add(step("mine"))) and model.least(call)
+    run_on(blank_project)
+    assert len(blank_project.latest().plan.of_kind(Kind.STEP)) > 12
+
+
+def test_an_experiment_for_a_hypothesis_that_was_reworded_meanwhile_is_only_suggested(project, owner, model):
+    patch_as(owner, project, {"op": "remove", "id": "e1"})
+    model.script["experiment"] = lambda call: patch_as(owner, project, edit("h1", title="Other")) and model.least(call)
+    run_on(project)
+    assert project.latest().plan.of_kind(Kind.EXPERIMENT) == []
+    assert project.suggestions.filter(author_name="Experiment designer").exists()
+
+
+def test_the_critics_never_leave_more_than_fifteen_suggestions_open(project, model):
+    serial = count()
+    model.script["logic"] = lambda call: {
+        "faults": [fault("2", action="retitle", title=f"T{next(serial)}") for _ in "abc"]
+    }
+    for _ in range(6):
+        run_on(project, "review")
+    assert project.suggestions.count() == 15

@@ -6,6 +6,7 @@ from django.utils import timezone
 from agents.actions import cancel_run
 from agents.journal import Journal
 from agents.models import Run
+from agents.stages.critics import CRITICS
 from jobs.leases import requeue_overdue
 from tests.agents.conftest import run_on
 from tests.conftest import api_as, patch_as, work
@@ -21,7 +22,7 @@ class Killed(BaseException):
     """Like kill -9, this gives the worker no chance to record anything."""
 
 
-def test_a_run_killed_before_every_write_still_ends_whole_and_pays_once(seeded, model, monkeypatch, settings):
+def test_a_run_killed_before_every_write_still_ends_whole_and_pays_once(blank_project, model, monkeypatch, settings):
     settings.LABMAP_MODEL_CONCURRENCY = 1
     model.script["logic"] = lambda call: {"faults": [fault("1.1", action="retitle", title=f"Version {call.number}")]}
     model.script["evaluate"] = lambda call: marks(70 if "Version 1" in call.prompt else 60)
@@ -39,7 +40,7 @@ def test_a_run_killed_before_every_write_still_ends_whole_and_pays_once(seeded, 
 
     monkeypatch.setattr(Journal, "commit", die_once_at_each_key)
     with pytest.raises(Killed):
-        run_on(seeded)
+        run_on(blank_project)
     while Run.objects.get().is_active:
         Run.objects.update(due_at=timezone.now())
         requeue_overdue()
@@ -47,9 +48,13 @@ def test_a_run_killed_before_every_write_still_ends_whole_and_pays_once(seeded, 
             work()
 
     run = Run.objects.get()
-    assert (run.status, run.attempt) == ("done", len(survived) + 1)
-    assert len(model.calls) == run.calls.values("key").distinct().count() == 20
-    assert (seeded.revisions.count(), len(seeded.latest().plan.nodes), seeded.suggestions.count()) == (12, 18, 1)
+    assert (run.status, survived) == ("done", set(run.journal.values_list("key", flat=True)))
+    assert len(model.calls) == run.calls.values("key").distinct().count() == 19
+    assert (
+        blank_project.revisions.count(),
+        len(blank_project.latest().plan.nodes),
+        blank_project.suggestions.count(),
+    ) == (12, 18, 1)
 
 
 def test_a_failed_run_resumes_on_what_it_had_read_whatever_changed_since(blank_project, owner, model):
@@ -102,3 +107,28 @@ def test_a_project_has_one_writing_run_at_a_time(project, owner):
 def test_without_a_model_a_run_fails_and_invents_nothing(blank_project):
     assert run_on(blank_project).error.startswith("No model is configured.")
     assert blank_project.latest().number == 1
+
+
+def test_a_run_cannot_be_resumed_once_a_later_one_has_drafted_the_plan(blank_project, owner, model):
+    model.script["gaps"] = "no"
+    failed = run_on(blank_project)
+    del model.script["gaps"]
+    run_on(blank_project)
+    assert api_as(owner).post(f"/api/v1/runs/{failed.pk}/resume/").status_code == 409
+
+
+def test_a_reply_that_arrives_after_a_cancellation_is_not_paid_for_again(blank_project, owner, model):
+    model.script["phases"] = lambda call: cancel_run(run=Run.objects.get()) or model.least(call)
+    api_as(owner).post(f"/api/v1/runs/{run_on(blank_project).pk}/resume/")
+    work()
+    assert (Run.objects.get().status, model.counts["phases"]) == ("done", 1)
+
+
+def test_a_review_that_no_critic_answered_has_failed_and_can_be_resumed(project, owner, model):
+    model.script = {critic.prompt: "no" for critic in CRITICS}
+    run = run_on(project, "review")
+    assert run.error.startswith("No critic gave a usable answer")
+    model.script = {}
+    api_as(owner).post(f"/api/v1/runs/{run.pk}/resume/")
+    work()
+    assert Run.objects.get().status == "done"

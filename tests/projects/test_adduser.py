@@ -45,3 +45,8 @@ def test_bad_input_makes_no_account(db, arguments, cause):
 def test_the_only_owner_is_not_demoted(lab, owner):
     with pytest.raises(CommandError, match="only owner"):
         call_command("adduser", owner.email, "--lab", lab.pk, "--role", "viewer")
+
+
+def test_another_token_leaves_a_members_role_alone(lab, viewer):
+    call_command("adduser", viewer.email, "--lab", lab.pk, "--token")
+    assert viewer.memberships.get().role == "viewer"

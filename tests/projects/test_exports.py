@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 
 from projects.exports import export_revision
 from projects.plan.notices import NO_CITATIONS_NOTICE
+from projects.plan.prose import as_html
 from tests.conftest import api_as, browser_as, patch_as, work
 from tests.loopback import Response, serve
 from tests.samples import LIMITATION, QUESTION, edit, plan_data
@@ -86,3 +87,19 @@ def test_an_unknown_format_names_the_known_ones(project, owner):
     response = api_as(owner).get(f"/api/v1/projects/{project.pk}/export/odt/")
     assert response.status_code == 400
     assert "pdf" in response.data["detail"]
+
+
+def test_a_real_quotation_is_never_printed_under_a_title_that_someone_made_up(project, owner, paper):
+    forged = {"paper": {"id": str(paper.pk), "title": "Wrong", "authors": ["Wrong"]}, "quote": "Not there."}
+    real = {"paper": {"id": str(paper.pk)}, "quote": LIMITATION}
+    revision = patch_as(owner, project, edit("g1", evidence=[forged]), edit("h1", evidence=[real]))
+    assert "Wrong" not in export_revision(revision, "md").decode()
+
+
+@pytest.mark.parametrize(
+    "body", ["```\nunclosed", "# References", "\\`<img src=x>\\`", "![x](https://example.org)", "    a<b"]
+)
+def test_a_body_means_the_same_in_a_markdown_file_as_on_the_page(project, owner, body):
+    html = MarkdownIt().render(export_revision(patch_as(owner, project, edit("g1", body=body)), "md").decode())
+    assert as_html(body).replace(' rel="noopener noreferrer"', "").replace("unclosed", "unclosed\n") in html
+    assert "<h2>Roadmap</h2>" in html

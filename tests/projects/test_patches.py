@@ -79,7 +79,7 @@ def test_a_real_quotation_is_verified_and_gets_the_librarys_reference(project, o
     assert evidence.paper.title == "Warm Water and Coral Settlement"
 
 
-@pytest.mark.parametrize(("quote", "page"), [("Corals love warmth.", 2), (LIMITATION, 1)])
+@pytest.mark.parametrize(("quote", "page"), [("Corals love warmth.", 2), (LIMITATION, 1), ("ot test whether", 2)])
 def test_an_invented_or_misplaced_quotation_is_never_verified(project, owner, paper, quote, page):
     assert not cite(owner, project, paper, quote, page=page).verified
 

@@ -1,20 +1,18 @@
+from itertools import count
 from pathlib import Path
 
 import pytest
 from django.core.files.base import ContentFile
+from django.utils import timezone
 
-from jobs.leases import carry_out
-from retrieval import embedding, ingest
+from jobs.leases import carry_out, requeue_overdue
+from retrieval import indexing, ingest
+from retrieval.embedding import EmbedderUnavailable, embedder
 from retrieval.models import Embedding, Import, Library, Paper, Passage
 from retrieval.search import search
 from tests.conftest import import_file, work
-from tests.samples import GLACIER, LIMITATION, SETTLEMENT, coral_pdf, glacier_pdf
+from tests.samples import GLACIER, LIMITATION, SETTLEMENT, bibtex, coral_pdf, entry, glacier_pdf
 from tests.threads import all_at_once
-
-
-@pytest.fixture
-def library(db):
-    return Library.objects.create(name="Library")
 
 
 def test_a_pdf_is_read_by_page_and_found_by_meaning(library):
@@ -27,12 +25,12 @@ def test_a_pdf_is_read_by_page_and_found_by_meaning(library):
     )
     assert paper.passages.get(text__contains=SETTLEMENT).page == 1
     assert paper.passages.get(text__contains=LIMITATION).page == 2
-    assert GLACIER in search("mountain snowfields are melting", libraries=[library.pk])[0].passage.text
+    assert GLACIER in search("mountain snowfields are melting", libraries=[library.pk]).hits[0].passage.text
 
 
 def test_search_never_leaves_its_libraries(library):
     import_file(Library.objects.create(name="Another"), glacier_pdf())
-    assert search("glaciers", libraries=[library.pk]) == []
+    assert search("glaciers", libraries=[library.pk]).hits == []
 
 
 def test_the_same_file_merges_within_a_library_only(library):
@@ -64,10 +62,10 @@ def test_a_file_over_the_limit_is_recorded_but_not_stored(library, monkeypatch):
 
 def test_a_retry_goes_on_where_the_first_attempt_stopped(library, monkeypatch):
     def unavailable(texts):
-        raise embedding.EmbedderUnavailable("The embedder is away.")
+        raise EmbedderUnavailable("The embedder is away.")
 
     with monkeypatch.context() as broken:
-        broken.setattr(embedding, "embed", unavailable)
+        broken.setattr(embedder(), "embed", unavailable)
         job = import_file(library, coral_pdf())
     assert job.error == "The embedder is away."
     passages = set(Passage.objects.all())
@@ -83,3 +81,34 @@ def test_a_file_goes_with_the_last_row_that_uses_it(library):
     assert path.exists()
     Paper.objects.all().delete()
     assert not path.exists()
+
+
+def test_a_bibliography_ends_with_counts_and_names_each_bad_entry(library):
+    text = bibtex(entry(1), entry(1), entry(2)).replace(b"@article{k2", b"@article{bad, year = 2020}\n@article{k2")
+    job = import_file(library, text, "refs.txt")
+    assert (job.status, job.added, job.merged, job.failed, job.percent) == ("done", 2, 1, 1, 100)
+    assert "title" in job.failures[0]["cause"]
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("stage", ["retrieval.ingest.report", "retrieval.indexing.report"])
+def test_an_import_that_crashed_goes_on_without_doubling_or_losing(library, monkeypatch, stage):
+    monkeypatch.setattr(ingest, "BATCH", 2)
+    monkeypatch.setattr(indexing, "EMBEDDING_BATCH", 2)
+    calls = count()
+
+    def die_on_the_second_batch(lease, percent):
+        if next(calls) == 1:
+            raise Killed
+
+    monkeypatch.setattr(stage, die_on_the_second_batch)
+    with pytest.raises(Killed):
+        import_file(library, bibtex(*map(entry, range(5))))
+    Import.objects.update(due_at=timezone.now())
+    requeue_overdue()
+    work()
+    assert list(Import.objects.values_list("status", "added", "merged")) == [("done", 5, 0)]
+    assert Embedding.objects.count() == library.totals.passages == 5

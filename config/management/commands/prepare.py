@@ -7,7 +7,9 @@ from django.db.migrations.executor import MigrationExecutor
 
 from projects.actions.invitations import invite_first_admin
 from projects.web.links import invitation_path
-from retrieval import embedding
+from retrieval.embedding import EmbedderUnavailable, embedder
+from retrieval.embedding.local import LocalEmbedder
+from retrieval.indexing import reembed_what_is_stale
 
 
 class Command(BaseCommand):
@@ -22,20 +24,26 @@ class Command(BaseCommand):
             self.migrate()
         except DatabaseError as error:
             raise CommandError(f"The database could not be prepared: {str(error).splitlines()[0]}") from error
-        if not no_embedder and not embedding.is_downloaded():
-            self.tell(f"Downloading the embedding model {embedding.MODEL}")
-            try:
-                embedding.download()
-            except embedding.EmbedderUnavailable as error:
-                raise CommandError(error) from error
+        if not no_embedder:
+            self.fetch_embedder()
+            reembed_what_is_stale()
         if invite_admin and (token := invite_first_admin()):
             self.stdout.write(settings.LABMAP_URL + invitation_path(token))
 
     def migrate(self) -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            self.tell("Updating the database")
+            self.tell("Updating the database…")
             call_command("migrate", interactive=False, verbosity=0)
+
+    def fetch_embedder(self) -> None:
+        model = embedder()
+        if isinstance(model, LocalEmbedder) and not model.is_ready:
+            self.tell(f"Downloading the embedding model {model.name}…")
+            try:
+                model.download()
+            except EmbedderUnavailable as error:
+                raise CommandError(error) from error
 
     def tell(self, progress: str) -> None:
         self.stderr.write(progress, style_func=str)

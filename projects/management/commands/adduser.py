@@ -33,7 +33,7 @@ class Command(BaseCommand):
                 user, is_new = self.save_user(email.strip().lower(), options["name"], password)
                 if options["admin"]:
                     make_admin(user=user)
-                if lab is not None:
+                if lab is not None and (role or not user.memberships.filter(lab=lab).exists()):
                     set_role(lab=Lab.objects.get(pk=lab), user=user, role=Role(role or Role.EDITOR))
         except ValidationError as error:
             raise CommandError(f"{email}: {' '.join(error.messages)}") from error

@@ -20,7 +20,9 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, as_json: bool, **_: Any) -> None:
         try:
-            findings = lint(Plan.parse(json.loads(file.read_bytes())))
+            data = json.loads(file.read_bytes())
+            # No rule looks at the question.
+            findings = lint(Plan.parse({"question": "?", **data} if isinstance(data, dict) else data))
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
         except (ValueError, RecursionError) as error:

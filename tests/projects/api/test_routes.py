@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from projects.models import Lab
+from projects.models import IdempotentReply, Lab
 from tests.conftest import api_as, work
 from tests.samples import LIMITATION, QUESTION, coral_pdf, edit, plan_data
 from tests.threads import all_at_once
@@ -63,7 +63,7 @@ def test_from_a_new_lab_to_an_accepted_suggestion(owner, outsider):
         ("labs", {}, "name: This field is required."),
         ("labs", [], "Expected a dictionary"),
         ("labs", {"name": "a\x00"}, "Null characters"),
-        ("labs/{lab}/imports", {}, "file: No file was submitted."),
+        ("labs/{lab}/imports", {}, "file: This field is required."),
         ("labs/{lab}/projects", {}, "plan.question"),
         ("labs/{lab}/projects", {"question": "Q", "brief": {"start": "soon"}}, "plan.brief.start"),
         ("labs/{lab}/projects", {"question": "Q", "plan": {"nodes": [{"id": "x"}]}}, "plan.nodes.0.kind"),
@@ -72,6 +72,14 @@ def test_from_a_new_lab_to_an_accepted_suggestion(owner, outsider):
         ("projects/{project}/patches", {"base": 0, "ops": [edit("a", title="x")]}, "no revision 0"),
         ("projects/{project}/patches", {"base": 1, "ops": [edit("a", fields={"a\x00": 1})]}, "has no field"),
         ("projects/{project}/suggestions", {"base": 10**30, "ops": [edit("a", title="x")]}, "no revision"),
+        ("projects/{project}/patches", {"base": 1, "ops": [edit("a", fields={"a\x00": None})]}, "has no field"),
+        ("projects/{project}/patches", {"base": 1, "ops": [edit("a")]}, "must set something"),
+        ("projects/{project}/patches", {"base": 1, "ops": [{"op": "brief", "set": {"end": 0}}]}, "must be a date"),
+        (
+            "projects/{project}/suggestions",
+            {"base": 1, "ops": [edit("a", fields={"owner": {"id": 0}})]},
+            "not a member",
+        ),
         ("projects/{project}/comments", {"node": "nowhere", "body": "Hm"}, "no node 'nowhere'"),
         ("projects/{project}/runs", {"kind": "dream"}, "not a valid choice"),
         ("projects/{project}/runs", {"kind": "plan", "sources": ["oracle"]}, "no source 'oracle'"),
@@ -84,9 +92,14 @@ def test_bad_input_gets_400_with_its_cause(project, owner, route, body, cause):
     assert project.lab.projects.count() == project.latest().number == 1
 
 
-@pytest.mark.parametrize("body", ["{", "[" * 100_000, '{"name": NaN}'], ids=["cut", "deep", "nan"])
-def test_a_body_that_is_not_json_gets_400(owner, body):
-    assert post(api_as(owner), "labs", body, expect=400, content_type="application/json")["code"] == "invalid"
+@pytest.mark.parametrize(
+    "body", ["{", "[" * 100_000, '{"role": NaN}', r'{"role": "\ud800"}'], ids=["cut", "deep", "nan", "half"]
+)
+def test_a_body_that_is_not_json_gets_400(lab, owner, body):
+    assert (
+        post(api_as(owner), f"labs/{lab.pk}/invitations", body, expect=400, content_type="application/json")["code"]
+        == "invalid"
+    )
 
 
 def test_a_wrong_token_and_a_wrong_route_answer_in_the_same_shape(client, db):
@@ -113,3 +126,8 @@ def test_simultaneous_repeats_act_once(owner):
 def test_the_openapi_schema_is_valid_and_complete(capsys):
     call_command("spectacular", "--validate", "--fail-on-warn")
     assert "/api/v1/projects/{project_id}/patches/" in capsys.readouterr().out
+
+
+def test_a_remembered_reply_does_not_give_its_token_away(lab, owner):
+    token = post(api_as(owner), f"labs/{lab.pk}/invitations", {}, HTTP_IDEMPOTENCY_KEY="k")["token"]
+    assert token not in IdempotentReply.objects.get().body

@@ -18,6 +18,7 @@ def test_a_sound_plan_has_no_findings():
     [
         (edit("a1", depends_on=["a2"]), "dependency-cycle", {"a1", "a2"}),
         (edit("b", depends_on=["b"]), "dependency-cycle", {"b"}),
+        (edit("a3", depends_on=["a"]), "dependency-cycle", {"a", "a3"}),
         (edit("a3", title="step  A1!"), "duplicate", {"a1", "a3"}),
         (add(step("x", "b")), "only-child", {"b", "x"}),
         (edit("h1", addresses=[]), "unaddressed-gap", {"g1"}),
@@ -47,3 +48,8 @@ def test_the_command_names_the_cause_of_a_bad_file(tmp_path):
     (tmp_path / "plan.json").write_text('{"question": ')
     with pytest.raises(CommandError, match="is not JSON"):
         call_command("lint", tmp_path / "plan.json")
+
+
+@pytest.mark.parametrize(("one", "other"), [("Port to C++", "Port to C#"), ("Sort CD4+ cells", "Sort CD4- cells")])
+def test_titles_that_differ_by_a_sign_are_no_duplicates(one, other):
+    assert lint(apply_patch(sample_plan(), parse_patch([edit("a1", title=one), edit("a2", title=other)]))) == []

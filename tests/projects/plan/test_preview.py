@@ -42,3 +42,8 @@ def test_a_preview_shows_everything_that_accepting_would_do():
     }
     assert changes["Change E1"][0].spans == [("deleted", "Still"), ("inserted", "Cool"), ("same", " water")]
     assert changes["Change 1.2"][0].spans == [("deleted", "Step a1")]
+
+
+def test_a_long_rewrite_is_shown_whole_between_its_common_ends():
+    spans = diff_words("Start " + "甲乙丙" * 3000 + " end", "Start " + "丙甲乙" * 3000 + " end")
+    assert [span.change for span in spans] == ["same", "deleted", "inserted", "same"]

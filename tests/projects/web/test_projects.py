@@ -80,7 +80,7 @@ def test_a_viewer_is_offered_nothing_to_press(project, owner, viewer):
     )
     for user, is_offered in [(owner, True), (viewer, False)]:
         page = browser_as(user).get(f"/projects/{project.pk}/").text
-        assert [word in page for word in (">Accept<", "Comment on G1", "Drop PDFs")] == [is_offered] * 3
+        assert [word in page for word in (">Accept<", "Comment on G1", "Drop files")] == [is_offered] * 3
 
 
 def test_the_pages_queries_do_not_grow_with_the_plan(project, owner):
@@ -96,4 +96,4 @@ def test_the_pages_queries_do_not_grow_with_the_plan(project, owner):
             client.get(f"/projects/{project.pk}/")
         return len(queries)
 
-    assert grow_and_count(["x"]) == grow_and_count([f"n{n}" for n in range(15)]) == 12
+    assert grow_and_count(["x"]) == grow_and_count([f"n{n}" for n in range(15)]) == 14

@@ -1,0 +1,2 @@
+class EmbedderUnavailable(Exception):
+    """No vectors can be had. The message names the cause, and is shown to people."""

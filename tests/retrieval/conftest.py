@@ -1,0 +1,8 @@
+import pytest
+
+from retrieval.models import Library
+
+
+@pytest.fixture
+def library(db):
+    return Library.objects.create(name="Library")
