@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+import threading
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,9 @@ from retrieval.shelving import Arrival, shelve
 
 BATCH = 250
 STORED_PERCENT = 20  # embedding takes the rest of the time
+LARGE_FILE_BYTES = 20_000_000
+
+_large_file = threading.Lock()  # a bibliography is read whole, so a worker holds one large one at a time
 
 
 @transaction.atomic
@@ -51,7 +56,8 @@ def ingest(lease: Lease[Import]) -> None:
     job = lease.job
     try:
         if job.stored != job.entries and not _merge_by_checksum(lease):
-            _store(lease, read_file(Path(job.file.path), name=job.name))
+            with _large_file if job.file.size > LARGE_FILE_BYTES else nullcontext():
+                _store(lease, read_file(Path(job.file.path), name=job.name))
         if not job.stored:
             raise JobFailed("No entry in the file could be read.")
         embed_passages(lease, Passage.objects.filter(paper__imports=job), start=STORED_PERCENT)
