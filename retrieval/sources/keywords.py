@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from retrieval.search.terms import query_terms
-
 MAX_WORDS = 24
 MAX_LENGTH = 60
 _OPERATORS = {"AND", "OR", "NOT", "ANDNOT"}
@@ -13,6 +11,8 @@ _WORD = re.compile(r"[^ .-]+(?:[.-][^ .-]+)*")  # "IL-6" and "PM2.5" are one wor
 
 def keywords(query: str) -> list[str]:
     """Stop words go too, since several services return only what holds every word."""
+    from retrieval.search.terms import query_terms  # its package needs the models, which need this one
+
     characters = unicodedata.normalize("NFKC", query).replace("‐", "-")
     spaced = "".join(it if it in ".-" or unicodedata.category(it)[0] in "LMN" else " " for it in characters)
     words = [word[:MAX_LENGTH] for word in _WORD.findall(spaced) if word not in _OPERATORS]

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from retrieval.readers.records import Author
-from retrieval.search import Hit, search
-from retrieval.search.terms import query_terms, terms_of
 from retrieval.sources.found import Found
+
+if TYPE_CHECKING:
+    from retrieval.models import Passage
 
 MIN_COSINE = 0.25
 PASSAGES_PER_PAPER = 10  # a long paper can hold many of the best passages
@@ -22,17 +24,23 @@ class LibrarySource:
 
     def search(self, query: str, *, limit: int) -> list[Found]:
         """Each paper once, with its best passage."""
+        # Not at the top, because search needs the models, and they need this package.
+        from retrieval.search import search
+        from retrieval.search.terms import query_terms, terms_of
+
         if limit < 1:
             return []
         terms = set(query_terms(query))
-        best: dict[object, Hit] = {}
+        best: dict[object, Passage] = {}
         for hit in search(query, libraries=self.libraries, limit=limit * PASSAGES_PER_PAPER).hits:
-            if _is_related(hit, terms):
-                best.setdefault(hit.passage.paper_id, hit)
-        return [self._found(hit) for hit in list(best.values())[:limit]]
+            passage = hit.passage
+            # A search by meaning returns its nearest passages, however far away they are.
+            if (hit.cosine or 0) >= MIN_COSINE or terms.intersection(terms_of(f"{passage.paper.title} {passage.text}")):
+                best.setdefault(passage.paper_id, passage)
+        return [self._found(passage) for passage in list(best.values())[:limit]]
 
-    def _found(self, hit: Hit) -> Found:
-        paper = hit.passage.paper
+    def _found(self, passage: "Passage") -> Found:
+        paper = passage.paper
         return Found(
             title=paper.title,
             authors=[Author.model_validate(author) for author in paper.authors],
@@ -41,15 +49,9 @@ class LibrarySource:
             doi=paper.doi,
             arxiv_id=paper.arxiv_id,
             url=paper.url,
-            text=hit.passage.text,
-            is_retracted=getattr(paper, "is_retracted", False),
+            text=passage.text,
+            is_retracted=paper.is_retracted,
             sources=[self.name],
             paper_id=str(paper.pk),
-            page=hit.passage.page,
+            page=passage.page,
         )
-
-
-def _is_related(hit: Hit, terms: set[str]) -> bool:
-    """A search by meaning returns its nearest passages, however far away they are."""
-    words = terms_of(f"{hit.passage.paper.title} {hit.passage.text}")
-    return (hit.cosine or 0) >= MIN_COSINE or not terms.isdisjoint(words)

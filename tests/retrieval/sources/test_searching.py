@@ -45,7 +45,7 @@ def test_a_malformed_body_is_a_failure_and_is_not_cached(outside, search, servic
 def test_a_silent_service_times_out(outside, search, service, settings):
     settings.LABMAP_SOURCE_TIMEOUT, outside.latency = 0.05, 2
 
-    with pytest.raises(SourceFailed, match="did not answer in time|could not be reached"):
+    with pytest.raises(SourceFailed, match=r"did not answer in time|could not be reached"):
         search(service)
 
 
