@@ -29,6 +29,7 @@ class _Article(Shape):
     title: Prose = ""
     authors: str = at("authorString", default="")
     year: str | int = at("pubYear", default="")
+    first_published: str = at("firstPublicationDate", default="")
     abstract: Prose = at("abstractText", default="")
     journal: Prose = at("journalInfo", "journal", "title", default="")
     publisher: Prose = at("bookOrReportDetails", "publisher", default="")
@@ -41,7 +42,7 @@ class _Article(Shape):
         return Found(
             title=self.title.removesuffix("."),
             authors=parse_names(self.authors.removesuffix(".").split(",")),
-            year=find_year(str(self.year)),
+            year=find_year(str(self.year)) or find_year(self.first_published),
             venue=self.journal or self.publisher,
             doi=self.doi,
             url=f"https://europepmc.org/article/{self.source}/{self.id}",

@@ -1,8 +1,8 @@
 """What every source returns."""
 
 import re
-from typing import Annotated, Literal
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from typing import Annotated, Literal, Self
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from pydantic import AfterValidator, model_validator
 
@@ -17,7 +17,7 @@ _TRACKING = re.compile(r"utm_\w+|fbclid|gclid|msclkid")
 
 def _web_address(url: str) -> str | None:
     """Pages link to it, so it must be an http(s) address from its first character, with a host."""
-    url = url.strip().replace(" ", "%20")
+    url = re.sub(r'[ <>"]', lambda match: quote(match[0]), url.strip())  # old DOIs hold angle brackets
     try:
         parts = urlsplit(url)
     except ValueError:
@@ -56,7 +56,7 @@ class Found(Record):
     page: int | None = None
 
     @model_validator(mode="after")
-    def _settle(self) -> "Found":
+    def _settle(self) -> Self:
         """A link may be all that names a paper. arXiv's own DOI becomes its id, so it never contests a journal's."""
         host = (urlsplit(self.url or "").hostname or "").removeprefix("www.")
         doi = self.doi or (clean_doi(self.url or "") if host in {"doi.org", "dx.doi.org"} else None)

@@ -57,13 +57,14 @@ class _Work(Shape):
 
     def found(self) -> Found:
         placed = sorted((place, word) for word, places in self.abstract_inverted_index.items() for place in places)
+        doi = self.doi and self.doi.removeprefix("https://doi.org/")  # not encoded, so no link as it stands
         return Found(
             title=self.title,
             authors=parse_names([authorship.name for authorship in self.authorships]),
             year=self.publication_year,
             venue=self.venue,
-            doi=self.doi,
-            url=self.doi or self.landing_page or self.id,
+            doi=doi,
+            url=f"https://doi.org/{in_path(doi)}" if doi else self.landing_page or self.id,
             text=plain_text(" ".join(word for _, word in placed)),
             pdf_url=self.pdf_url,
             is_retracted=self.is_retracted,

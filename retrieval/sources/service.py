@@ -73,7 +73,7 @@ class Service:
             return self._fetch(request, read)
         except TransferFailed as error:
             raise SourceFailed(f"{self.label} {error}.") from None
-        except (ValueError, RecursionError) as error:
+        except (ValueError, RecursionError, httpx2.InvalidURL) as error:
             raise SourceFailed(f"{self.label} sent a reply that Labmap cannot read.") from error
         except RedisError as error:
             raise SourceFailed(f"{self.label} cannot be asked while Valkey, which paces requests, is down.") from error

@@ -16,9 +16,9 @@ class Shape(BaseModel):
         return cls.model_validate(_pruned(json.loads(body)))
 
 
-def at(*path: str | int, default: Any = ...) -> Any:
+def at(name: str, *path: str | int, default: Any = ...) -> Any:
     """A field that lies at this path in the reply. Without a default, the reply must have it."""
-    return Field(default, validation_alias=AliasPath(*path))
+    return Field(default, validation_alias=AliasPath(name, *path))
 
 
 def _pruned(value: object) -> object:

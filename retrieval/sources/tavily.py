@@ -14,7 +14,8 @@ from retrieval.sources.transfer import Reply
 
 MAX_RESULTS = 20
 MAX_QUERY = 400
-_HEADING_MARK = re.compile(r"(?<!\S)#{1,6} ")  # fragments are run together, which leaves these in mid-line
+# Fragments of Markdown are cut and run together, which strands the marks of headings and bold text.
+_STRANDED_MARK = re.compile(r"(?<!\S)#{1,6} |\*\*")
 
 
 def _rest_after(reply: Reply) -> Closure | None:
@@ -42,7 +43,7 @@ class _Result(Shape):
     content: str = ""
 
     def found(self) -> Found:
-        text = plain_text(MarkdownIt().render(_HEADING_MARK.sub("", self.content)))
+        text = plain_text(MarkdownIt().render(_STRANDED_MARK.sub("", self.content)))
         return Found(title=self.title or self.url, url=self.url, text=text, kind="page", sources=[SERVICE.name])
 
 
