@@ -1,7 +1,11 @@
-from agents.models import Run
-from projects.access import READ, access
+from agents.models import Memory, Run
+from projects.access import EDIT, READ, access
 from projects.models import Role, User
 
 
 def access_run(user: User, pk: int, need: Role = READ) -> Run:
     return access(user, Run.objects.select_related("project"), pk, need, lab="project__lab__")
+
+
+def access_memory(user: User, pk: int) -> Memory:
+    return access(user, Memory.objects.all(), pk, EDIT, lab="lab__")

@@ -10,20 +10,25 @@ from projects.actions.patches import lock_project
 from projects.errors import Busy, Refused
 from projects.live.announce import announce
 from projects.models import Project, User
-
-SOURCES = ("library",)
+from projects.sources import refusal_of
 
 
 @transaction.atomic
 def start_run(*, project: Project, kind: str, depth: str, sources: Sequence[str] | None = None, by: User | None) -> Run:
     project, sources = lock_project(project), sources or ()
-    if unknown := [name for name in sources if name not in SOURCES]:
-        raise Refused(f"There is no source {unknown[0]!r}. Choose from: {', '.join(SOURCES)}.")
+    for name in sources:
+        if refusal := refusal_of(name, project.lab):
+            raise Refused(refusal)
     if kind == Run.Kind.REVIEW and not project.latest().plan.nodes:
         raise Refused("The plan is empty, so there is nothing to review.")
     _refuse_a_second(project, kind)
     run = Run(
-        project=project, kind=kind, depth=depth, sources=list(sources), started_by=by, model=settings.LABMAP_MODEL
+        project=project,
+        kind=kind,
+        depth=depth,
+        sources=list(dict.fromkeys(sources)),
+        started_by=by,
+        model=settings.LABMAP_MODEL,
     )
     run.enqueue()
     return run

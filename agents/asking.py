@@ -10,6 +10,7 @@ from agents.llm.prompts import Prompt
 from agents.llm.replies import parse_reply
 from agents.llm.schemas import Reply
 from agents.models import ModelCall
+from agents.slots import slot_at
 
 R = TypeVar("R", bound=Reply)
 
@@ -26,9 +27,10 @@ def ask_model(prompt: Prompt[R], *, key: str, client: Client, journal: Journal) 
     for _ in range(TRIES):
         correction = f"\n\nYour last reply could not be used: {fault}. Answer again, and mend that." if fault else ""
         messages = [system, {**question, "content": question["content"] + correction}]
-        journal.check()
-        started = time.monotonic()
-        completion = client.complete(messages, schema, name=prompt.name)
+        with slot_at(endpoint, while_waiting=journal.check):
+            journal.check()
+            started = time.monotonic()
+            completion = client.complete(messages, schema, name=prompt.name)
         reply, fault = None, completion.fault
         try:
             reply = None if fault else parse_reply(completion.text, prompt.reply, schema)

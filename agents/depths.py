@@ -12,6 +12,7 @@ class Depth:
     gaps: Range
     phases: Range
     substeps: Range
+    subtasks: int
     rounds: int
 
     def tasks_per_phase(self, phases: int) -> Range:
@@ -22,7 +23,7 @@ class Depth:
 
 
 DEPTHS = {
-    "quick": Depth(steps=(12, 25), gaps=(2, 3), phases=(4, 5), substeps=(0, 0), rounds=1),
-    "standard": Depth(steps=(50, 90), gaps=(3, 4), phases=(5, 6), substeps=(2, 3), rounds=5),
-    "deep": Depth(steps=(90, 150), gaps=(4, 6), phases=(6, 7), substeps=(3, 4), rounds=10),
+    "quick": Depth(steps=(12, 25), gaps=(2, 3), phases=(4, 5), substeps=(0, 0), subtasks=2, rounds=1),
+    "standard": Depth(steps=(50, 90), gaps=(3, 4), phases=(5, 6), substeps=(2, 3), subtasks=6, rounds=5),
+    "deep": Depth(steps=(90, 150), gaps=(4, 6), phases=(6, 7), substeps=(3, 4), subtasks=8, rounds=10),
 }

@@ -25,6 +25,7 @@ from projects.plan.nodes import Plan
 from projects.plan.notices import STARTER_NOTICE, is_starter
 from projects.plan.proposals import Proposal
 from projects.plan.values import Evidence
+from projects.sources import CROSSREF, LIBRARY
 from retrieval.models import Passage
 
 P = ParamSpec("P")
@@ -32,6 +33,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 IMPORT_POLL_SECONDS = 0.5
+MOST_THREADS = 8
 MOST_QUOTATIONS = 40
 STARTER_QUOTATIONS = 9
 
@@ -57,8 +59,15 @@ class Desk:
 
     def begin(self, stage: Stage, *, round: int = 0) -> None:
         self.journal.update_run(stage=stage)
+        self.advance(0)
         title = f"{stage.label}, round {round}" if round > 1 else str(stage.label)
         self.journal.tell(f"begin/{stage}/{round}", title, Event.Level.STAGE)
+
+    def advance(self, share: float) -> None:
+        """Move the bar to this share of the present stage. It never goes back, though later rounds do."""
+        stages = self.run.stages
+        percent = int(100 * (stages.index(self.run.stage) + share) / len(stages))
+        self.journal.update_run(percent=max(percent, self.run.percent))
 
     def name_the_model(self) -> None:
         model = self.client.endpoint.model
@@ -85,10 +94,16 @@ class Desk:
             self.warn(f"papers/failed/{job.pk}", f"{job.name} could not be read, so it is not used. {job.error}")
         for job in imports.filter(status=Status.DONE).exclude(failures=[]):
             self.warn(f"papers/partly/{job.pk}", f"Entries of {job.name} that could not be read: {job.failed}.")
-        if not Passage.objects.filter(paper__library__in=self.project.lab.library_ids()).exists():
+        if not self.has_sources:
             self.warn("papers/none", "The library is empty, so this plan has no citations.")
         for paper in self.project.seeds().order_by("created_at")[:MOST_QUOTATIONS]:
             self.tell(f"papers/{paper.pk}", paper.title)
+
+    @property
+    def has_sources(self) -> bool:
+        """Whether there is anything to quote: a paper in the library, or an outside source to search."""
+        is_outside = bool(set(self.run.sources) - {LIBRARY, CROSSREF})
+        return is_outside or Passage.objects.filter(paper__library__in=self.project.lab.library_ids()).exists()
 
     def view(self, key: str) -> View:
         def look() -> tuple[int, frozenset[str]]:
@@ -97,10 +112,14 @@ class Desk:
         number, own = self.journal.remember(f"{key}/view", tuple[int, frozenset[str]], look)
         return View(number, self.project.revisions.get(number=number).plan, own)
 
-    def quotations(self, key: str, *queries: str) -> list[Evidence]:
+    @property
+    def quotation_limit(self) -> int:
         endpoint = self.client.endpoint
-        limit = STARTER_QUOTATIONS if is_starter(endpoint.model) else min(MOST_QUOTATIONS, endpoint.context // 350)
-        find = partial(find_quotations, self.project, queries, limit=limit)
+        return STARTER_QUOTATIONS if is_starter(endpoint.model) else min(MOST_QUOTATIONS, endpoint.context // 450)
+
+    def quotations(self, key: str, *queries: str) -> list[Evidence]:
+        """From the seeds, the library, and whatever this run's survey found outside."""
+        find = partial(find_quotations, self.project, queries, self.run.sightings.all(), limit=self.quotation_limit)
         return self.journal.remember(f"{key}/quotations", list[Evidence], find)
 
     # Thinking
@@ -140,7 +159,7 @@ class Desk:
             finally:
                 connection.close()
 
-        pool = ThreadPoolExecutor(self.client.endpoint.concurrency, thread_name_prefix="stage")
+        pool = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="stage")
         try:
             yield from pool.map(in_thread, items)
         finally:

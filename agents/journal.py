@@ -36,6 +36,9 @@ class Journal:
         # Read back, so that a first attempt works with exactly what a later one would find.
         return self._read(entry, kind)  # type: ignore[no-any-return]
 
+    def has(self, key: str) -> bool:
+        return self.run.journal.filter(key=key).exists()
+
     def used_reply(self, key: str) -> str | None:
         return self.run.calls.filter(key=key, fault="").values_list("reply", flat=True).first()
 
@@ -56,11 +59,12 @@ class Journal:
             self.run.events.get_or_create(key=key, defaults={"text": text, "level": level, "stage": self.run.stage})
             self.run.announce()
 
-    def update_run(self, **columns: str) -> None:
+    def update_run(self, **columns: object) -> None:
         with self.lease.writing():
             for name, value in columns.items():
                 setattr(self.run, name, value)
             self.run.save(update_fields=list(columns))
+            self.run.announce()
 
     def check(self) -> None:
         """Raise LeaseLost if the run was cancelled or taken over."""

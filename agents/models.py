@@ -1,15 +1,20 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Count, Q, Sum
 
 from agents.depths import DEPTHS
+from agents.stages.findings import Finding
 from jobs.models import ACTIVE, Job
-from projects.models import Project, User
+from projects.models import Lab, Project, User
+from retrieval.models import Sighting
 
 
 class Stage(models.TextChoices):
     """In the order in which a plan run passes them."""
 
     PAPERS = "papers", "Reading the papers"
+    SURVEY = "survey", "Surveying the literature"
+    REPORT = "report", "Writing the report"
     GAPS = "gaps", "Finding gaps"
     HYPOTHESES = "hypotheses", "Proposing hypotheses"
     EXPERIMENTS = "experiments", "Designing experiments"
@@ -27,6 +32,7 @@ class Run(Job):
     class Kind(models.TextChoices):
         PLAN = "plan"
         REVIEW = "review"
+        SURVEY = "survey"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     started_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -35,6 +41,9 @@ class Run(Job):
     sources = models.JSONField(default=list)
     model = models.CharField(max_length=200)
     stage = models.CharField(max_length=20, choices=Stage, blank=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    report = models.JSONField(null=True, editable=False)
+    sightings = models.ManyToManyField(Sighting, related_name="+", editable=False)
 
     class Meta:
         ordering = ["-id"]
@@ -57,9 +66,13 @@ class Run(Job):
         )
 
     @property
-    def percent(self) -> int:
-        """How far the stages have come. Later rounds go back over the last few."""
-        return 100 * Stage.values.index(self.stage) // len(Stage.values) if self.stage else 0
+    def stages(self) -> list[str]:
+        """Those that this kind of run passes, for its progress bar."""
+        shorter = {
+            self.Kind.SURVEY.value: Stage.values[:3],
+            self.Kind.REVIEW.value: [Stage.CRITICS.value, Stage.SUGGEST.value],
+        }
+        return shorter.get(self.kind, Stage.values)
 
 
 class JournalEntry(models.Model):
@@ -120,3 +133,30 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Memory(models.Model):
+    """A good finding, kept for one lab's later runs."""
+
+    lab = models.ForeignKey(Lab, models.CASCADE, related_name="memories", db_index=False)
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    key = models.CharField(max_length=500, help_text="Of the finding's question.")
+    topic = models.TextField(help_text="The question of the project that it was found for.")
+    data = models.JSONField()
+    score = models.FloatField()
+    model = models.CharField(max_length=200)
+    embedder = models.CharField(max_length=300, blank=True)
+    vectors = ArrayField(models.FloatField(), default=list, help_text="The topic's, then the question's.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "memories"
+        constraints = [models.UniqueConstraint(fields=["lab", "key", "model"], name="one_memory_a_question")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def finding(self) -> Finding:
+        return Finding.model_validate(self.data)

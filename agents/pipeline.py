@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from agents.desk import Desk, View
-from agents.models import Stage
+from agents.models import Run, Stage
 from agents.stages.critics import CRITICS, Critic, criticise
 from agents.stages.draft import draft_phases, expand_phase
 from agents.stages.evaluate import Evaluation, evaluate
 from agents.stages.experiments import design_experiment
+from agents.stages.findings import Finding
 from agents.stages.gaps import find_gaps
 from agents.stages.hypotheses import propose_hypothesis
 from agents.stages.knowledge import add_knowledge
 from agents.stages.revise import build_candidate, judge_proposals
+from agents.survey.flow import survey
 from projects.plan.nodes import Kind, Node, Plan
 from projects.plan.proposals import Proposal
 
@@ -24,9 +26,12 @@ def plan(desk: Desk) -> None:
     desk.wait_for_seeds()
     found = desk.view("start").plan
     if not (found.of_kind(Kind.GAP) or found.of_kind(Kind.HYPOTHESIS)):
-        gaps(desk)
+        has_sources = desk.journal.remember("start/sources", bool, lambda: desk.has_sources)
+        gaps(desk, survey(desk).findings if has_sources else [])
     else:
         desk.tell("gaps/kept", "The plan has its gaps or hypotheses already, so no new gaps are sought.")
+        if desk.run.sources:
+            survey(desk)
     hypotheses(desk)
     experiments(desk)
     desk.begin(Stage.DRAFT)
@@ -48,12 +53,21 @@ def review(desk: Desk) -> None:
     leave_suggestions(desk, critics(desk, "review", view, is_needed=True), view)
 
 
-def gaps(desk: Desk) -> None:
+def survey_alone(desk: Desk) -> None:
+    desk.begin(Stage.PAPERS)
+    desk.wait_for_seeds()
+    survey(desk)
+
+
+METHODS = {Run.Kind.PLAN.value: plan, Run.Kind.REVIEW.value: review, Run.Kind.SURVEY.value: survey_alone}
+
+
+def gaps(desk: Desk, findings: Sequence[Finding]) -> None:
     desk.begin(Stage.GAPS)
     view = desk.view("gaps")
     question = view.plan.question
     quotations = desk.quotations("gaps", question, f"Limitations, open problems and future work. {question}")
-    proposals = desk.do("gaps", find_gaps, view.plan, quotations, desk.depth)
+    proposals = desk.do("gaps", find_gaps, view.plan, findings, quotations, desk.depth)
     desk.commit("gaps", proposals, view, f"Gaps found: {len(proposals)}")
 
 

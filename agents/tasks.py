@@ -25,6 +25,6 @@ def _follow_pipeline(lease: Lease[Run]) -> None:
         with closing(Client(Endpoint.from_settings())) as client:
             desk = Desk(journal, client)
             desk.name_the_model()
-            (pipeline.plan if run.kind == Run.Kind.PLAN else pipeline.review)(desk)
+            pipeline.METHODS[run.kind](desk)
     except (ModelError, BadReply, EmbedderUnavailable) as error:
         raise JobFailed(error) from error

@@ -25,6 +25,7 @@ Usage: labmap COMMAND [OPTIONS]
   up       Run Labmap until it is interrupted
   plan     Turn a question and some papers into a research plan
   adduser  Make an account
+  doctor   Try the model, the embedder and the sources
 
 Every Django command works too, and starts the services that it needs."""
 

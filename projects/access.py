@@ -9,7 +9,7 @@ from django.db.models import F, Model, Q, QuerySet
 from django.http import Http404
 
 from projects.models import Lab, Member, Project, Role, Suggestion, User
-from retrieval.models import Import, Paper
+from retrieval.models import Import, Paper, Sighting
 
 M = TypeVar("M", bound=Model)
 
@@ -77,6 +77,10 @@ def access_own_paper(user: User, pk: UUID) -> Paper:
     if access_paper(user, pk).library.is_corpus:
         raise PermissionDenied("This paper belongs to a corpus, which admins curate.")
     return access(user, Paper.objects.select_related("library__lab"), pk, EDIT, lab="library__lab__")
+
+
+def access_sighting(user: User, pk: UUID, need: Role) -> Sighting:
+    return access(user, Sighting.objects.select_related("library__lab"), pk, need, lab="library__lab__")
 
 
 def papers_of(lab: Lab) -> QuerySet[Paper]:

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.db.models.signals import post_delete, pre_delete
 
@@ -7,6 +9,8 @@ class RetrievalConfig(AppConfig):
     verbose_name = "Libraries"
 
     def ready(self) -> None:
+        import_module("retrieval.sources.checks")
+
         from retrieval.files import discard_file_of
         from retrieval.indexing import unindex_paper
 

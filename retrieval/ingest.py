@@ -13,6 +13,7 @@ from django.db import transaction
 from jobs.leases import JobFailed, Lease
 from jobs.models import Status
 from retrieval.embedding import EmbedderUnavailable
+from retrieval.fetching import fetch
 from retrieval.indexing import embed_passages, report
 from retrieval.models import Import, Library, Passage
 from retrieval.readers import MAX_FILE_BYTES, read_file
@@ -46,7 +47,7 @@ def start_import(*, library: Library, upload: "File[Any]") -> Import:
 
 @transaction.atomic
 def retry_import(job: Import) -> bool:
-    if job.lock().status != Status.FAILED or not job.file:
+    if not job.lock().may_retry:
         return False
     job.enqueue()
     return True
@@ -55,7 +56,10 @@ def retry_import(job: Import) -> bool:
 def ingest(lease: Lease[Import]) -> None:
     job = lease.job
     try:
-        if job.stored != job.entries and not _merge_by_checksum(lease):
+        if job.request:
+            if not job.stored:
+                fetch(lease)
+        elif job.stored != job.entries and not _merge_by_checksum(lease):
             with _large_file if job.file.size > LARGE_FILE_BYTES else nullcontext():
                 _store(lease, read_file(Path(job.file.path), name=job.name))
         if not job.stored:

@@ -82,6 +82,8 @@ class Shelf:
             del changes["doi"]
         if paper.authority < Paper.Authority.PERSON and not set(arrival.tags) <= set(paper.tags):
             changes["tags"] = list(dict.fromkeys([*paper.tags, *arrival.tags]))
+        if arrival.is_retracted and not paper.is_retracted:
+            changes["is_retracted"] = True
         if outranks:
             changes["authority"] = arrival.authority
         for name, value in changes.items():

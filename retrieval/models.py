@@ -7,6 +7,7 @@ from django.db.models import Q
 from pgvector.django import HalfVectorField
 
 from jobs.models import Job
+from retrieval.sources.found import Found
 
 
 def upload_name(instance: models.Model, filename: str) -> str:
@@ -67,6 +68,8 @@ class Paper(models.Model):
     file = models.FileField(blank=True, editable=False, db_index=True)
     file_format = models.CharField(max_length=12, blank=True, editable=False)
     checksum = models.CharField(max_length=64, blank=True, editable=False)
+    read_at = models.URLField(max_length=2000, blank=True, editable=False, help_text="Where readers are sent instead.")
+    is_retracted = models.BooleanField("retracted", default=False)
     page_count = models.PositiveIntegerField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -183,6 +186,7 @@ class Import(Job):
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=upload_name, db_index=True)
     checksum = models.CharField(max_length=64)
+    request = models.JSONField(default=dict, help_text="What to fetch, where no file was uploaded.")
     papers = models.ManyToManyField(Paper, related_name="imports", editable=False)
     entries = models.PositiveIntegerField(null=True, help_text="How many papers the file holds, once it is read.")
     added = models.PositiveIntegerField(default=0)
@@ -198,6 +202,10 @@ class Import(Job):
         return self.name
 
     @property
+    def may_retry(self) -> bool:
+        return self.status == "failed" and bool(self.file or self.request)
+
+    @property
     def stored(self) -> int:
         return self.added + self.merged
 
@@ -205,6 +213,29 @@ class Import(Job):
     def failed(self) -> int:
         """A file that could not be read at all counts as one."""
         return len(self.failures) or int(self.status == "failed" and not self.stored)
+
+
+class Sighting(models.Model):
+    """A paper, page or repository that a search outside found for a library's owners."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    library = models.ForeignKey(Library, models.CASCADE, related_name="sightings", db_index=False)
+    key = models.CharField(max_length=500)
+    doi = models.CharField(max_length=300, blank=True)
+    data = models.JSONField()
+    is_retracted = models.BooleanField(default=False)
+    adoption = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["library", "key"], name="one_sighting_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def found(self) -> Found:
+        found = Found.model_validate(self.data)
+        return found.model_copy(update={"is_retracted": True}) if self.is_retracted else found
 
 
 class Reembedding(Job):

@@ -9,12 +9,12 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from retrieval.models import Paper
+from retrieval.models import Paper, Sighting
 
 
 @dataclass(frozen=True)
 class Location:
-    paper: Paper
+    paper: Paper | Sighting
     page: int | None
 
 
@@ -25,10 +25,11 @@ def locate(
     match = Q(pk__in=[])
     with suppress(ValueError):
         match |= Q(pk=UUID(paper_id))
-    if checksum:
-        match |= Q(checksum=checksum)
     if doi:
         match |= Q(doi=doi.lower())
+    sightings = Sighting.objects.filter(match, library__in=libraries) if page is None else []
+    if checksum:
+        match |= Q(checksum=checksum)
     # Whole words only: "able to" is not what a paper says where it has "unable to".
     wanted = re.compile(rf"(?<![A-Za-z0-9]){re.escape(' '.join(quote.split()))}(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))")
     for paper in sorted(Paper.objects.filter(match, library__in=libraries), key=lambda it: str(it.pk) != paper_id):
@@ -39,4 +40,4 @@ def locate(
         for number, words in words_by_page.items():
             if wanted.search(" ".join(words)):
                 return Location(paper, number)
-    return None
+    return next((Location(it, None) for it in sightings if wanted.search(" ".join(it.found.text.split()))), None)

@@ -9,7 +9,7 @@ from retrieval.models import Paper
 from retrieval.readers.records import Block, PaperRecord
 
 MOST_TAGS = 12
-FILE_COLUMNS = ("file", "file_format", "checksum", "page_count")
+FILE_COLUMNS = ("file", "file_format", "checksum", "page_count", "read_at")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from agents.actions import start_run
 from projects.actions.authors import Author
 from projects.actions.suggestions import suggest
 from projects.plan.operations import parse_patch
+from retrieval.sightings import record_sightings
+from retrieval.sources import Found
 from tests.conftest import api_as, browser_as
 from tests.samples import edit
 
@@ -35,6 +37,21 @@ NEEDS = {
     "remove_paper": {"post": "editor"},
     "api:retry_import": {"post": "editor"},
     "api:paper": {"get": "viewer", "patch": "editor", "delete": "editor"},
+    "fetch": {"post": "editor"},
+    "adopt": {"post": "editor"},
+    "lab_sources": {"post": "owner"},
+    "run": {"get": "viewer"},
+    "report": {"get": "viewer"},
+    "export_report": {"get": "viewer"},
+    "memory": {"get": "editor"},
+    "forget": {"post": "editor"},
+    "api:lookups": {"post": "editor"},
+    "api:adopt": {"post": "editor"},
+    "api:report": {"get": "viewer"},
+    "api:export_report": {"get": "viewer"},
+    "api:sightings": {"get": "viewer"},
+    "api:memories": {"get": "editor"},
+    "api:memory": {"delete": "editor"},
     "project": {"get": "viewer"},
     "workspace": {"get": "viewer"},
     "seeds": {"get": "viewer"},
@@ -48,7 +65,7 @@ NEEDS = {
     "new_run": {"post": "editor"},
     "cancel_run": {"post": "editor"},
     "resume_run": {"post": "editor"},
-    "api:lab": {"get": "viewer"},
+    "api:lab": {"get": "viewer", "patch": "owner"},
     "api:members": {"get": "viewer"},
     "api:invitations": {"post": "owner"},
     "api:imports": {"get": "viewer", "post": "editor"},
@@ -101,6 +118,8 @@ def values(project, owner, paper):
         "import_id": paper.imports.get().pk,
         "suggestion_id": suggest(project=project, patch=patch, base=1, reason="", author=Author.person(owner)).pk,
         "run_id": start_run(project=project, kind="plan", depth="quick", by=owner).pk,
+        "sighting_id": record_sightings(project.lab.library_id, [Found(title="Found", sources=["arxiv"])])[0].pk,
+        "memory_id": project.lab.memories.create(data={"question": "Why?"}, score=8).pk,
         "format": "json",
         "extension": "json",
     }

@@ -1,11 +1,16 @@
 from django.urls import path
 
-from agents.api import views
+from agents.api import surveys, views
 
 urlpatterns = [
     path("projects/<int:project_id>/runs/", views.Runs.as_view(), name="runs"),
     path("runs/<int:run_id>/", views.OneRun.as_view(), name="run"),
     path("runs/<int:run_id>/events/", views.Events.as_view(), name="run_events"),
+    path("runs/<int:run_id>/report/", surveys.TheReport.as_view(), name="report"),
+    path("runs/<int:run_id>/report/<slug:extension>/", surveys.ReportExport.as_view(), name="export_report"),
+    path("runs/<int:run_id>/found/", surveys.Sightings.as_view(), name="sightings"),
+    path("labs/<int:lab_id>/memory/", surveys.Memories.as_view(), name="memories"),
+    path("memory/<int:memory_id>/", surveys.OneMemory.as_view(), name="memory"),
     path("runs/<int:run_id>/cancel/", views.Cancel.as_view(), name="cancel_run"),
     path("runs/<int:run_id>/resume/", views.Resume.as_view(), name="resume_run"),
 ]

@@ -26,7 +26,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     class Meta:
         model = Run
         fields = [
-            *("id", "project", "kind", "depth", "sources", "model", "status", "stage"),
+            *("id", "project", "kind", "depth", "sources", "model", "status", "stage", "percent"),
             *("error", "warnings", "usage", "created_at", "finished_at"),
         ]
 

@@ -1,3 +1,4 @@
+import django.contrib.postgres.fields
 import django.utils.timezone
 from django.db import migrations, models
 
@@ -25,6 +26,8 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("papers", "Reading the papers"),
+                            ("survey", "Surveying the literature"),
+                            ("report", "Writing the report"),
                             ("gaps", "Finding gaps"),
                             ("hypotheses", "Proposing hypotheses"),
                             ("experiments", "Designing experiments"),
@@ -54,6 +57,32 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "journal entries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Memory",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(help_text="Of the finding's question.", max_length=500)),
+                ("topic", models.TextField(help_text="The question of the project that it was found for.")),
+                ("data", models.JSONField()),
+                ("score", models.FloatField()),
+                ("model", models.CharField(max_length=200)),
+                ("embedder", models.CharField(blank=True, max_length=300)),
+                (
+                    "vectors",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.FloatField(),
+                        default=list,
+                        help_text="The topic's, then the question's.",
+                        size=None,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "verbose_name_plural": "memories",
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -115,7 +144,12 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("finished_at", models.DateTimeField(blank=True, null=True)),
-                ("kind", models.CharField(choices=[("plan", "Plan"), ("review", "Review")], max_length=12)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("plan", "Plan"), ("review", "Review"), ("survey", "Survey")], max_length=12
+                    ),
+                ),
                 (
                     "depth",
                     models.CharField(
@@ -130,6 +164,8 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("papers", "Reading the papers"),
+                            ("survey", "Surveying the literature"),
+                            ("report", "Writing the report"),
                             ("gaps", "Finding gaps"),
                             ("hypotheses", "Proposing hypotheses"),
                             ("experiments", "Designing experiments"),
@@ -143,6 +179,8 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
+                ("report", models.JSONField(editable=False, null=True)),
             ],
             options={
                 "ordering": ["-id"],

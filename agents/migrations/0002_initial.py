@@ -9,16 +9,29 @@ class Migration(migrations.Migration):
     dependencies = [
         ("agents", "0001_initial"),
         ("projects", "0001_initial"),
+        ("retrieval", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="memory",
+            name="lab",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="memories", to="projects.lab"
+            ),
+        ),
         migrations.AddField(
             model_name="run",
             name="project",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="projects.project"
             ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="sightings",
+            field=models.ManyToManyField(editable=False, related_name="+", to="retrieval.sighting"),
         ),
         migrations.AddField(
             model_name="run",
@@ -31,6 +44,13 @@ class Migration(migrations.Migration):
             model_name="modelcall",
             name="run",
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="calls", to="agents.run"),
+        ),
+        migrations.AddField(
+            model_name="memory",
+            name="run",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="agents.run"
+            ),
         ),
         migrations.AddField(
             model_name="journalentry",
@@ -59,6 +79,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("fault", "")), fields=("run", "key"), name="one_reply_used"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.UniqueConstraint(fields=("lab", "key", "model"), name="one_memory_a_question"),
         ),
         migrations.AddConstraint(
             model_name="journalentry",

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from agents.depths import Depth
 from agents.llm.prompts import Ask, Prompt
 from agents.llm.schemas import Paragraph, Reply, Title
+from agents.stages.findings import Finding
 from agents.stages.handles import Quotations, distinct, new_node
 from projects.plan.nodes import Kind, Plan
 from projects.plan.proposals import Proposal
@@ -19,13 +20,15 @@ class Gaps(Reply):
     gaps: list[Gap]
 
 
-def find_gaps(ask: Ask, plan: Plan, evidence: Sequence[Evidence], depth: Depth) -> list[Proposal]:
+def find_gaps(
+    ask: Ask, plan: Plan, findings: Sequence[Finding], evidence: Sequence[Evidence], depth: Depth
+) -> list[Proposal]:
     quotations = Quotations(evidence)
     reply = ask(
         Prompt(
             "gaps",
             Gaps,
-            {"plan": plan, "quotations": quotations},
+            {"plan": plan, "findings": findings, "quotations": quotations},
             choices={"evidence": list(quotations)},
             counts={"gaps": depth.gaps, "evidence": (1, 3)},
         )

@@ -1,10 +1,15 @@
 from django.urls import path
 
-from agents.web import views
+from agents.web import reports, views
 
 urlpatterns = [
     path("projects/<int:project_id>/console/", views.console, name="console"),
     path("projects/<int:project_id>/runs/", views.new_run, name="new_run"),
+    path("runs/<int:run_id>/", views.run_page, name="run"),
+    path("runs/<int:run_id>/report/", reports.report, name="report"),
+    path("runs/<int:run_id>/report/<slug:format>/", reports.export_report, name="export_report"),
+    path("labs/<int:lab_id>/memory/", reports.memory, name="memory"),
+    path("memory/<int:memory_id>/delete/", reports.forget, name="forget"),
     path("runs/<int:run_id>/cancel/", views.cancel, name="cancel_run"),
     path("runs/<int:run_id>/resume/", views.resume, name="resume_run"),
 ]

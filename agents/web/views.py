@@ -11,10 +11,16 @@ from agents.actions import cancel_run, resume_run, start_run
 from agents.depths import DEPTHS
 from agents.models import Run
 from projects.access import EDIT, access_project, rights_in
+from projects.sources import sources_of
 from projects.web.http import SignedInRequest, done, valid
+from retrieval.sources import SOURCE_NAMES
+
+RECENT_RUNS = 50
 
 
 class RunForm(forms.ModelForm[Run]):
+    sources = forms.MultipleChoiceField(choices=[(name, name) for name in SOURCE_NAMES], required=False)
+
     class Meta:
         model = Run
         fields = ["kind", "depth"]
@@ -31,9 +37,20 @@ def console(request: SignedInRequest, project_id: int) -> HttpResponse:
         "run": run,
         "usage": run and run.usage(),
         "depths": DEPTHS,
+        "sources": sources_of(project.lab),
+        "earlier": project.runs.defer("report")[1:RECENT_RUNS],
         "has_nodes": project.node_records.exists(),
     }
     return render(request, "runs/_console.html", context)
+
+
+@require_GET
+@never_cache
+def run_page(request: SignedInRequest, run_id: int) -> HttpResponse:
+    run = access_run(request.user, run_id)
+    lab = run.project.lab
+    context = {"lab": lab, "run": run, "usage": run.usage(), "can": rights_in(request.user, lab.pk)}
+    return render(request, "runs/_record.html" if "part" in request.GET else "runs/page.html", context)
 
 
 @require_POST

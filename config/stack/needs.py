@@ -24,6 +24,7 @@ NEEDS_OF_COMMAND = {
     "spectacular": Needs.NOTHING,
     "migrate": Needs.STORES,
     "showmigrations": Needs.STORES,
+    "doctor": Needs.WORKERS,
     "plan": Needs.WORKERS,
 }
 

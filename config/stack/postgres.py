@@ -51,6 +51,7 @@ class Postgres:
             # A socket's path is limited to about 100 bytes, which a home may exceed.
             "unix_socket_directories": "",
             "max_connections": 200,
+            "shared_buffers": "512MB",  # holds the search indexes of 100,000 passages, and is taken only as it is used
             "timezone": "UTC",
             "fsync": "on" if self._durable else "off",
         }

@@ -6,7 +6,7 @@ from projects.models import Lab
 from projects.plan.nodes import Plan
 from projects.plan.operations import Add, Edit, Operation, Patch
 from projects.plan.values import Evidence, Source
-from retrieval.models import Paper
+from retrieval.models import Paper, Sighting
 from retrieval.quotations import locate
 
 
@@ -19,7 +19,14 @@ def source_of(paper: Paper) -> Source:
         venue=paper.venue or None,
         doi=paper.doi or None,
         url=paper.url or (f"https://arxiv.org/abs/{paper.arxiv_id}" if paper.arxiv_id else None),
+        retracted=paper.is_retracted,
     )
+
+
+def source_of_sighting(sighting: Sighting) -> Source:
+    found = sighting.found
+    details = found.model_dump(include={"title", "authors", "year", "venue", "doi", "url"})
+    return Source(id=str(sighting.pk), retracted=found.is_retracted, **details)
 
 
 def verify_evidence(patch: Patch, *, lab: Lab, head: Plan) -> list[Operation]:
@@ -59,5 +66,8 @@ def _verify(item: Evidence, libraries: list[int]) -> Evidence:
     if found is None:
         return item.model_copy(update={"verified": False})
     # The reference comes from the library too, so that a real quotation cannot be put under another title.
-    paper, checksum = source_of(found.paper), found.paper.checksum or None
+    if isinstance(found.paper, Sighting):
+        paper, checksum = source_of_sighting(found.paper), None
+    else:
+        paper, checksum = source_of(found.paper), found.paper.checksum or None
     return item.model_copy(update={"verified": True, "paper": paper, "page": found.page, "checksum": checksum})

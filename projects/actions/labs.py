@@ -1,8 +1,12 @@
+from collections.abc import Collection
+
 from django.db import transaction
 
-from projects.errors import Busy
+from projects.errors import Busy, Refused
 from projects.models import Lab, Member, Role, User
+from projects.sources import offered_sources, refusal_of
 from retrieval.models import Library
+from retrieval.sources import SOURCE_NAMES
 
 
 @transaction.atomic
@@ -21,3 +25,15 @@ def set_role(*, lab: Lab, user: User, role: Role) -> Member:
     if role != Role.OWNER and owners == [user.pk]:
         raise Busy(f"{user} is the only owner of {lab}. Make someone else an owner first.")
     return lab.members.update_or_create(user=user, defaults={"role": role})[0]
+
+
+def allow_sources(*, lab: Lab, names: Collection[str]) -> None:
+    """Switch off every other source that the installation offers."""
+    offered = offered_sources()
+    for name in names:
+        if refusal := refusal_of(name, None):
+            raise Refused(refusal)
+    lab.blocked_sources = [
+        name for name in SOURCE_NAMES if name not in names and (name in offered or name in lab.blocked_sources)
+    ]
+    lab.save(update_fields=["blocked_sources"])

@@ -7,17 +7,27 @@ from rest_framework.response import Response
 
 from projects.access import MANAGE, access_lab, labs_of
 from projects.actions.invitations import accept_invitation, find_invitation, invite
-from projects.actions.labs import create_lab
+from projects.actions.labs import allow_sources, create_lab
 from projects.api.base import Endpoint, page_of
 from projects.errors import Refused
 from projects.models import Lab, Member, Role
+from projects.sources import sources_of
 from projects.web.links import invitation_link
 
 
 class LabSerializer(serializers.ModelSerializer[Lab]):
+    sources = serializers.SerializerMethodField(help_text="The outside sources that its runs may name.")
+
     class Meta:
         model = Lab
-        fields = ["id", "name", "created_at"]
+        fields = ["id", "name", "sources", "created_at"]
+
+    def get_sources(self, lab: Lab) -> list[str]:
+        return list(sources_of(lab))
+
+
+class LabSourcesSerializer(serializers.Serializer[Any]):
+    sources = serializers.ListField(child=serializers.CharField())
 
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
@@ -55,6 +65,12 @@ class OneLab(Endpoint):
     @extend_schema(responses=LabSerializer)
     def get(self, request: Request, lab_id: int) -> Response:
         return Response(LabSerializer(access_lab(self.user, lab_id)).data)
+
+    @extend_schema(request=LabSourcesSerializer, responses=LabSerializer)
+    def patch(self, request: Request, lab_id: int) -> Response:
+        lab = access_lab(self.user, lab_id, MANAGE)
+        allow_sources(lab=lab, names=self.body(LabSourcesSerializer)["sources"])
+        return Response(LabSerializer(lab).data)
 
 
 class Members(Endpoint):

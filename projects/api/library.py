@@ -6,13 +6,20 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from projects.access import EDIT, access_import, access_lab, access_own_paper, access_paper, papers_of
-from projects.actions.library import delete_paper, import_files, save_paper, try_import_again
+from projects.access import EDIT, access_import, access_lab, access_own_paper, access_paper, access_sighting, papers_of
+from projects.actions.library import (
+    adopt_sighting,
+    delete_paper,
+    fetch_papers,
+    import_files,
+    save_paper,
+    try_import_again,
+)
 from projects.api.base import Endpoint, page_of
 from projects.web.http import valid
 from retrieval.filters import PaperFilter
 from retrieval.forms import PaperForm
-from retrieval.models import Import, Paper
+from retrieval.models import Import, Paper, Sighting
 from retrieval.search import search
 
 MOST_IDS = 1000
@@ -64,6 +71,7 @@ class PaperSerializer(serializers.ModelSerializer[Paper]):
             "url",
             "abstract",
             "tags",
+            "is_retracted",
             "page_count",
             "library",
         ]
@@ -75,7 +83,7 @@ class PaperSerializer(serializers.ModelSerializer[Paper]):
 
 class CitedPaperSerializer(PaperSerializer):
     class Meta(PaperSerializer.Meta):
-        fields = ["id", "title", "authors", "year", "venue", "doi", "url"]
+        fields = ["id", "title", "authors", "year", "venue", "doi", "url", "is_retracted"]
 
 
 class NameSerializer(serializers.Serializer[Any]):
@@ -114,6 +122,33 @@ class HitSerializer(serializers.Serializer[Any]):
     section = serializers.CharField(source="passage.section")
     text = serializers.CharField(source="passage.text")
     score = serializers.FloatField()
+
+
+class IdentifiersSerializer(serializers.Serializer[Any]):
+    identifiers = serializers.CharField(max_length=20_000, help_text="DOIs, arXiv ids or their URLs.")
+
+
+class SightingSerializer(serializers.ModelSerializer[Sighting]):
+    paper = serializers.JSONField(source="found.model_dump")
+
+    class Meta:
+        model = Sighting
+        fields = ["id", "paper", "adoption"]
+
+
+class Lookups(Endpoint):
+    @extend_schema(request=IdentifiersSerializer, responses={201: ImportSerializer(many=True)})
+    def post(self, request: Request, lab_id: int) -> Response:
+        lab = access_lab(self.user, lab_id, EDIT)
+        jobs = fetch_papers(lab=lab, text=self.body(IdentifiersSerializer)["identifiers"])
+        return Response(ImportSerializer(jobs, many=True).data, status=201)
+
+
+class Adopt(Endpoint):
+    @extend_schema(request=None, responses={201: ImportSerializer})
+    def post(self, request: Request, sighting_id: UUID) -> Response:
+        job = adopt_sighting(sighting=access_sighting(self.user, sighting_id, EDIT))
+        return Response(ImportSerializer(job).data, status=201)
 
 
 class Imports(Endpoint):

@@ -17,6 +17,7 @@ from projects.history import History
 from projects.models import Revision
 from projects.plan.notices import notices_of
 from projects.plan.operations import parse_patch
+from projects.sources import with_retractions
 
 
 class WhichRevisionSerializer(serializers.Serializer[Any]):
@@ -47,10 +48,9 @@ class ThePlan(RevisionEndpoint):
     @extend_schema(parameters=[WhichRevisionSerializer], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, project_id: int) -> Response:
         revision = self.revision(project_id)
-        notices = notices_of(revision.plan)
-        return Response(
-            {**revision.plan.dump(), "revision": revision.number} | ({"notices": notices} if notices else {})
-        )
+        plan = with_retractions(revision.plan, revision.project.lab)
+        notices = notices_of(plan)
+        return Response({**plan.dump(), "revision": revision.number} | ({"notices": notices} if notices else {}))
 
 
 class Exports(RevisionEndpoint):

@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 
 from projects.models import Revision
 from projects.plan.document import Document
+from projects.plan.nodes import Plan
 
 LINUX_LIBRARIES = (
     "libgobject-2.0.so.0",
@@ -30,9 +31,12 @@ class ExportFailed(Exception):
     pass
 
 
-def write_pdf(revision: Revision) -> bytes:
-    context = {"document": Document(revision.plan), "revision": revision, "lab": revision.project.lab}
-    html = render_to_string("exports/plan.html", context)
+def write_pdf(plan: Plan, revision: Revision) -> bytes:
+    context = {"document": Document(plan), "revision": revision, "lab": revision.project.lab}
+    return typeset(render_to_string("exports/plan.html", context))
+
+
+def typeset(html: str) -> bytes:
     with _setting_type:
         weasyprint = _import_weasyprint()
         # The page needs nothing from outside, so no link in anyone's text can read a file or reach a host.

@@ -1,3 +1,4 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -23,6 +24,7 @@ class Lab(models.Model):
     name = models.CharField(max_length=200)
     library = models.OneToOneField(Library, models.PROTECT, related_name="lab", editable=False)
     corpora = models.ManyToManyField(Corpus, related_name="labs", blank=True)
+    blocked_sources = ArrayField(models.CharField(max_length=40), default=list, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

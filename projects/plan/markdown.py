@@ -7,6 +7,7 @@ from textwrap import indent
 from projects.plan.document import Document, Entry
 from projects.plan.nodes import Kind, Plan
 from projects.plan.prose import as_markdown
+from projects.plan.references import Reference
 
 _INLINE_MARKUP = re.compile(r"([\\`*_\[\]<>&#|~$])")
 
@@ -36,11 +37,15 @@ def _blocks(document: Document) -> Iterator[str]:
                 yield f"{'#' * (entry.level + 2)} {entry.label} {escape(entry.node.title)}"
                 yield from _content(entry)
     if document.references:
-        yield "## References"
-        yield "\n".join(
-            f"{item.number}. " + escape(f"{item.lead} {item.title} {item.source.venue or ''} {item.link}")
-            for item in document.references
-        )
+        yield from ("## References", reference_list(document.references))
+
+
+def reference_list(references: list[Reference]) -> str:
+    return "\n".join(
+        f"{item.number}. {'**Retracted.** ' * item.source.retracted}"
+        + escape(f"{item.lead} {item.title} {item.source.venue or ''} {item.link}")
+        for item in references
+    )
 
 
 def _content(entry: Entry) -> Iterator[str]:

@@ -56,7 +56,7 @@ class Reference:
         if self.source.doi:
             return f"https://doi.org/{quote(self.source.doi)}"
         url = self.source.url or ""
-        return url if url.startswith(("https://", "http://")) else ""
+        return quote(url, safe="%/:?#[]@!$&'()*+,;=") if url.startswith(("https://", "http://")) else ""
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class Citation:
 
     @property
     def caveat(self) -> str:
+        if self.reference.source.retracted:
+            return "retracted"
         if not self.evidence.verified:
             return "not found in the library"
         return {"contradicts": "contradicts this", "unrelated": "judged unrelated"}.get(self.evidence.support, "")

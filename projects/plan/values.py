@@ -97,6 +97,7 @@ class Source(Lenient):
     venue: Line | None = None
     doi: Line | None = None
     url: Text | None = None
+    retracted: bool = Field(default=False, exclude_if=lambda value: not value)
 
     @property
     def key(self) -> str:

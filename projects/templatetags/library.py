@@ -1,9 +1,11 @@
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from projects.actions.evidence import source_of
-from projects.plan.references import Reference
+from projects.models import Lab
+from projects.plan.references import Citation, Reference
 from retrieval.embedding import embedder
 from retrieval.models import Paper
 from retrieval.search import terms
@@ -31,3 +33,12 @@ def web_link(paper: Paper) -> str:
 @register.simple_tag
 def embedding_host() -> str:
     return embedder().host
+
+
+@register.filter
+def source_url(citation: Citation, lab: Lab | None) -> str:
+    """The lab's own file at the page, or else the source on the web, or else its entry in the list."""
+    evidence = citation.evidence
+    if lab and evidence.checksum:
+        return reverse("paper_file", args=[evidence.paper.id]) + f"#page={evidence.page or 1}"
+    return citation.reference.link or f"#reference-{citation.reference.number}"

@@ -46,5 +46,11 @@ def ago(moment: datetime) -> str:
 
 
 @register.filter
+def get(mapping: Mapping[object, object] | str, key: object) -> object:
+    """A variable that a template was not given arrives as an empty string."""
+    return None if isinstance(mapping, str) else mapping.get(key)
+
+
+@register.filter
 def initials(name: object) -> str:
     return "".join(word[0] for word in str(name).split()[:2]).upper()

@@ -1,6 +1,7 @@
 """The library page."""
 
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.core.paginator import Paginator
@@ -11,9 +12,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from jobs.models import ACTIVE, Status
-from projects.access import EDIT, access_import, access_lab, papers_of, rights_in
-from projects.actions.library import import_files, try_import_again
+from projects.access import EDIT, access_import, access_lab, access_sighting, papers_of, rights_in
+from projects.actions.library import adopt_sighting, fetch_papers, import_files, try_import_again
 from projects.models import Lab
+from projects.sources import sources_of
 from projects.web.http import SignedInRequest, done, valid
 from retrieval.filters import PaperFilter, commonest_tags
 from retrieval.forms import ManyFilesField
@@ -28,6 +30,10 @@ class SearchForm(PaperFilter):
     q = forms.CharField(required=False, max_length=4000)
 
 
+class IdentifiersForm(forms.Form):
+    identifiers = forms.CharField(max_length=20_000)
+
+
 class UploadForm(forms.Form):
     uploads = ManyFilesField(label="Files")
 
@@ -38,6 +44,7 @@ def library(request: SignedInRequest, lab_id: int) -> HttpResponse:
     """With `part`, only what changes as imports go on."""
     lab = access_lab(request.user, lab_id)
     context = {"lab": lab, "can": rights_in(request.user, lab.pk), **_papers(request, lab), **_work(lab)}
+    context["may_look_up"] = bool(sources_of(lab))
     return render(request, "library/_parts.html" if "part" in request.GET else "library/page.html", context)
 
 
@@ -53,6 +60,20 @@ def upload(request: SignedInRequest, lab_id: int) -> HttpResponse:
     lab = access_lab(request.user, lab_id, EDIT)
     import_files(lab=lab, uploads=valid(UploadForm(request.POST, request.FILES)).cleaned_data["uploads"])
     return done(request, reverse("library", args=[lab.pk]))
+
+
+@require_POST
+def fetch(request: SignedInRequest, lab_id: int) -> HttpResponse:
+    lab = access_lab(request.user, lab_id, EDIT)
+    fetch_papers(lab=lab, text=valid(IdentifiersForm(request.POST)).cleaned_data["identifiers"])
+    return done(request, reverse("library", args=[lab.pk]))
+
+
+@require_POST
+def adopt(request: SignedInRequest, sighting_id: UUID) -> HttpResponse:
+    sighting = access_sighting(request.user, sighting_id, EDIT)
+    adopt_sighting(sighting=sighting)
+    return render(request, "library/_adopt.html", {"sighting": sighting})
 
 
 @require_POST

@@ -7,7 +7,7 @@ from csp.decorators import csp_replace
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.clickjacking import xframe_options_sameorigin
@@ -66,11 +66,13 @@ def remove_paper(request: SignedInRequest, paper_id: UUID) -> HttpResponse:
 @require_GET
 @xframe_options_sameorigin
 @csp_replace({"frame-ancestors": [SELF]})  # type: ignore[arg-type]  # its annotation allows no view arguments
-def paper_file(request: SignedInRequest, paper_id: UUID) -> FileResponse:
+def paper_file(request: SignedInRequest, paper_id: UUID) -> HttpResponseBase:
     """Only a PDF is shown in the browser. Anything else is a download, whatever it claims to be."""
     paper = access_paper(request.user, paper_id)
     if not paper.file:
         raise Http404("This paper has no file.")
+    if paper.read_at:
+        return redirect(paper.read_at)
     stem = slugify(paper.title[:80], allow_unicode=True) or "paper"
     return FileResponse(
         paper.file.open("rb"),

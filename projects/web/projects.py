@@ -18,6 +18,7 @@ from projects.exports import FORMATS
 from projects.models import Project, User
 from projects.plan.document import Document, Entry
 from projects.review import Review, Waiting
+from projects.sources import with_retractions
 from projects.web.forms import ProjectForm, SeedsForm
 from projects.web.http import SignedInRequest, done, valid
 
@@ -86,7 +87,7 @@ def dismiss_seed(request: SignedInRequest, project_id: int, import_id: int) -> H
 
 def _workspace(project: Project, user: User) -> dict[str, Any]:
     review = Review(project)
-    document = Document(review.history.head)
+    document = Document(with_retractions(review.history.head, project.lab))
     waiting = defaultdict(list)
     for item in review.waiting:
         waiting[item.node_id].append(item)
@@ -96,6 +97,10 @@ def _workspace(project: Project, user: User) -> dict[str, Any]:
         for section in document.sections
     ]
     checksums = {item.checksum for node in document.plan.nodes for item in node.evidence if item.checksum}
+    outside = [
+        item.paper.id for node in document.plan.nodes for item in node.evidence if item.verified and not item.checksum
+    ]
+    sightings = project.lab.library.sightings.filter(pk__in=outside).select_related("adoption") if outside else []
     revisions = project.revisions.filter(number__lte=project.head).defer("document", "ops", "changes")
     return {
         "project": project,
@@ -104,6 +109,7 @@ def _workspace(project: Project, user: User) -> dict[str, Any]:
         "document": document,
         "sections": sections,
         "review": review,
+        "sightings": {str(sighting.pk): sighting for sighting in sightings},
         "files": dict(papers_of(project.lab).filter(checksum__in=checksums).values_list("checksum", "pk")),
         "revisions": revisions.select_related("accepted_by")[:RECENT_REVISIONS],
     }

@@ -61,6 +61,13 @@ class Migration(migrations.Migration):
                 ("file", models.FileField(blank=True, db_index=True, editable=False, upload_to="")),
                 ("file_format", models.CharField(blank=True, editable=False, max_length=12)),
                 ("checksum", models.CharField(blank=True, editable=False, max_length=64)),
+                (
+                    "read_at",
+                    models.URLField(
+                        blank=True, editable=False, help_text="Where readers are sent instead.", max_length=2000
+                    ),
+                ),
+                ("is_retracted", models.BooleanField(default=False, verbose_name="retracted")),
                 ("page_count", models.PositiveIntegerField(editable=False, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -169,6 +176,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=255)),
                 ("file", models.FileField(db_index=True, upload_to=retrieval.models.upload_name)),
                 ("checksum", models.CharField(max_length=64)),
+                ("request", models.JSONField(default=dict, help_text="What to fetch, where no file was uploaded.")),
                 (
                     "entries",
                     models.PositiveIntegerField(
@@ -273,6 +281,31 @@ class Migration(migrations.Migration):
                 "verbose_name": "re-embedding",
                 "ordering": ["-id"],
             },
+        ),
+        migrations.CreateModel(
+            name="Sighting",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("key", models.CharField(max_length=500)),
+                ("doi", models.CharField(blank=True, max_length=300)),
+                ("data", models.JSONField()),
+                ("is_retracted", models.BooleanField(default=False)),
+                (
+                    "adoption",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="retrieval.import"
+                    ),
+                ),
+                (
+                    "library",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sightings",
+                        to="retrieval.library",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Skill",
@@ -394,6 +427,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="postings",
             constraint=models.UniqueConstraint(fields=("library", "term", "block"), name="one_row_a_term_and_block"),
+        ),
+        migrations.AddConstraint(
+            model_name="sighting",
+            constraint=models.UniqueConstraint(fields=("library", "key"), name="one_sighting_a_key"),
         ),
         migrations.AddIndex(
             model_name="embedding",

@@ -19,7 +19,7 @@ from retrieval.models import Embedding, Passage
 
 INDEX_FROM = 10_000
 """Below this many vectors, an exact scan takes a few milliseconds."""
-SEARCH_BREADTH = 200
+SEARCH_BREADTH = 120
 BUILD_MEMORY = "512MB"
 
 Vector = NDArray[np.float32]

@@ -49,17 +49,15 @@ WITH totals AS (
 ), lists AS (
     SELECT passages, counts, lengths, sum(cardinality(passages)) OVER (PARTITION BY term)::float8 AS holders
     FROM retrieval_postings WHERE library_id = ANY(%s) AND term = ANY(%s)
-), postings AS (
-    SELECT unnest(passages) AS passage, unnest(counts)::float8 AS count, unnest(lengths)::float8 AS length,
-        slope, {K1 + 1} * ln(1 + (size - holders + 0.5) / (holders + 0.5)) AS weight
+), weighted AS MATERIALIZED (  -- or the logarithm is taken again for every posting
+    SELECT passages, counts, lengths, slope, {K1 + 1} * ln(1 + (size - holders + 0.5) / (holders + 0.5)) AS weight
     FROM lists, totals
-), scores AS MATERIALIZED (
-    SELECT passage, sum(weight * count / (count + {K1 * (1 - B)}::float8 + slope * length)) AS score
-    FROM postings GROUP BY passage
+), postings AS (
+    SELECT unnest(passages) AS passage, unnest(counts) AS count, unnest(lengths) AS length, slope, weight FROM weighted
 )
-(SELECT passage, score FROM scores WHERE {{allowed}} ORDER BY score DESC, passage LIMIT %s)
-UNION ALL
-SELECT passage, score FROM scores WHERE passage = ANY(%s::bigint[])
+SELECT passage, sum(weight * count / (count + {K1 * (1 - B)}::float8 + slope * length)) AS score
+FROM postings WHERE {{allowed}} GROUP BY passage
+ORDER BY passage = ANY(%s::bigint[]) DESC, score DESC, passage LIMIT %s
 """
 
 
@@ -100,8 +98,9 @@ def best(
     subquery, parameters = within.values("pk").query.sql_with_params() if within is not None else ("", ())
     sql = _SCORE.format(allowed=f"passage IN ({subquery})" if subquery else "true")
     with connection.cursor() as cursor:
-        cursor.execute(sql, [list(libraries), list(libraries), terms, *parameters, limit, list(also)])
-        return dict(cursor.fetchall())
+        cursor.execute(sql, [list(libraries), list(libraries), terms, *parameters, list(also), limit + len(also)])
+        ranked = sorted(cursor.fetchall(), key=lambda row: (-row[1], row[0]))
+    return {pk: score for place, (pk, score) in enumerate(ranked) if place < limit or pk in also}
 
 
 def _array(numbers: Iterable[int]) -> str:

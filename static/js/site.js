@@ -9,8 +9,8 @@ for (const name of ["htmx:responseError", "htmx:sendError"]) {
   });
 }
 
-document.addEventListener("htmx:afterRequest", ({ target }) => {
-  if (target.matches("[data-reset]")) target.reset();
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (target.dataset.reset === "" || (target.dataset.reset && detail.successful)) target.reset();
 });
 
 document.addEventListener("click", async ({ target }) => {

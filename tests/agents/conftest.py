@@ -14,8 +14,8 @@ def seeded(blank_project):
     return blank_project
 
 
-def run_on(project, kind="plan", depth="quick"):
-    run = start_run(project=project, kind=kind, depth=depth, by=None)
+def run_on(project, kind="plan", depth="quick", sources=()):
+    run = start_run(project=project, kind=kind, depth=depth, sources=sources, by=None)
     work()
     run.refresh_from_db()
     return run

@@ -29,7 +29,10 @@ def test_a_run_passes_every_stage_and_the_plan_grows_as_it_goes(seeded, model):
     run = run_on(seeded)
     assert (run.status, run.error) == ("done", "")
     stages = [event.stage for event in run.events.filter(level="stage")]
-    assert " ".join(stages) == "papers gaps hypotheses experiments draft knowledge critics revise evaluate suggest"
+    assert (
+        " ".join(stages)
+        == "papers survey report gaps hypotheses experiments draft knowledge critics revise evaluate suggest"
+    )
     plan = seeded.latest().plan
     assert [len(plan.of_kind(kind)) for kind in Kind] == [2, 2, 2, 12]
     assert all(set(node.fields) == set(FIELDS[Kind.EXPERIMENT]) for node in plan.of_kind(Kind.EXPERIMENT))
@@ -38,7 +41,7 @@ def test_a_run_passes_every_stage_and_the_plan_grows_as_it_goes(seeded, model):
     }
     sizes = [len(revision.plan.nodes) for revision in seeded.revisions.order_by("number")]
     assert sizes == [0, 2, 3, 4, 5, 6, 10, 12, 14, 16, 18]
-    assert run.usage() == {"calls": len(model.calls), "prompt_tokens": 1500, "completion_tokens": 300}
+    assert run.usage() == {"calls": (n := len(model.calls)), "prompt_tokens": 100 * n, "completion_tokens": 20 * n}
 
 
 def test_every_quotation_is_copied_from_a_stored_passage(seeded, model):

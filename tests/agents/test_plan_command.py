@@ -45,7 +45,7 @@ def test_a_failed_run_writes_no_file_and_says_where_its_work_is(model, tmp_path)
         (["--out", "plan.odt"], "must end in one of"),
         (["--out", "nowhere/plan.pdf"], "folder that can be written to"),
         (["--out", "plan.pdf", "--paper", "missing.pdf"], "missing.pdf is not a file"),
-        (["--out", "plan.pdf", "--sources", "oracle"], "no source 'oracle'"),
+        (["--out", "plan.pdf", "--sources", "oracle"], "no outside source called “oracle”"),
         (["--out", "plan.pdf", "--lab", "999999"], "no lab 999999"),
     ],
 )

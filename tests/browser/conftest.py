@@ -1,4 +1,4 @@
-"""Real browsers on a real `labmap up`. Only the chat model is scripted."""
+"""Real browsers on a real `labmap up`. Only the chat model and the outside services are scripted."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.outside import Outside, outside_services
 from tests.running import Labmap, labmap_up
 from tests.scripted import ScriptedModel, scripted_model
 from tests.services import cached_home
@@ -21,12 +22,15 @@ PASSWORD = "correct horse battery"
 class Site:
     up: Labmap
     model: ScriptedModel
+    outside: Outside
 
 
 @pytest.fixture
 def site(tmp_path):
-    with scripted_model() as model, labmap_up(cached_home(tmp_path / "home"), env=model.environment) as up:
-        yield Site(up, model)
+    with scripted_model() as model, outside_services() as outside:
+        environment = model.environment | outside.environment
+        with labmap_up(cached_home(tmp_path / "home"), env=environment) as up:
+            yield Site(up, model, outside)
 
 
 @pytest.fixture
@@ -69,4 +73,4 @@ def sign_up(page, link, name):
 def snap(page, name):
     """Saves a screenshot where SCREENSHOTS names a folder."""
     if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png")
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=name == "report")

@@ -28,4 +28,5 @@ def test_a_plan_is_made_on_the_starter_model(home, tmp_path, monkeypatch):
     assert quotations <= {(SETTLEMENT, 1), (LIMITATION, 2), (BIOFILM, 1)}
     assert "too small for a usable plan" in exported["notices"][0]
     assert "too small for a usable plan" in result.stdout
+    assert "Subtask 1:" in result.stdout
     assert processes_in(home) == []

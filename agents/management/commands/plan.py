@@ -11,18 +11,19 @@ from django.db import transaction
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from agents.actions import SOURCES, cancel_run, start_run
+from agents.actions import cancel_run, start_run
 from agents.depths import DEPTHS
 from agents.models import Event, Run
 from jobs.models import Status
 from projects.actions.authors import Author
 from projects.actions.labs import create_lab
 from projects.actions.projects import add_seeds, create_project
-from projects.errors import Busy
+from projects.errors import Busy, Refused
 from projects.exports import FORMATS, ExportFailed, export_revision
 from projects.models import Lab, User
 from projects.plan.errors import InvalidPlan
 from projects.plan.nodes import Plan
+from projects.sources import refusal_of
 
 POLL_SECONDS = 0.3
 STYLES = {Event.Level.STAGE: "bold", Event.Level.NOTE: "dim", Event.Level.WARNING: "yellow"}
@@ -52,8 +53,9 @@ def export_file(name: str) -> Path:
 
 def source_names(text: str) -> list[str]:
     names = [name.strip() for name in text.split(",") if name.strip()]
-    if unknown := [name for name in names if name not in SOURCES]:
-        raise ArgumentTypeError(f"there is no source {unknown[0]!r} (choose from: {', '.join(SOURCES)})")
+    for name in names:
+        if refusal := refusal_of(name, None):
+            raise ArgumentTypeError(refusal)
     return names
 
 
@@ -70,7 +72,10 @@ class Command(BaseCommand):
         parser.add_argument("--out", type=export_file, required=True, metavar="FILE", help="Its ending is its format.")
 
     def handle(self, *, out: Path, **options: Any) -> None:
-        run = self.start(**options)
+        try:
+            run = self.start(**options)
+        except Refused as error:
+            raise CommandError(error) from error
         try:
             self.watch(run)
         except KeyboardInterrupt:

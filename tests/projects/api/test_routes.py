@@ -82,7 +82,7 @@ def test_from_a_new_lab_to_an_accepted_suggestion(owner, outsider):
         ),
         ("projects/{project}/comments", {"node": "nowhere", "body": "Hm"}, "no node 'nowhere'"),
         ("projects/{project}/runs", {"kind": "dream"}, "not a valid choice"),
-        ("projects/{project}/runs", {"kind": "plan", "sources": ["oracle"]}, "no source 'oracle'"),
+        ("projects/{project}/runs", {"kind": "plan", "sources": ["oracle"]}, "no outside source called “oracle”"),
     ],
 )
 def test_bad_input_gets_400_with_its_cause(project, owner, route, body, cause):
