@@ -8,7 +8,7 @@ run: .venv/installed
 	@exec $(BIN)/labmap up
 
 test: .venv/installed-dev
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -m "not slow" -n auto --maxprocesses 4
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -m slow

@@ -1,4 +1,4 @@
-from agents.models import Memory, Run
+from agents.models import Guidance, Memory, Run
 from projects.access import EDIT, READ, access
 from projects.models import Role, User
 
@@ -9,3 +9,7 @@ def access_run(user: User, pk: int, need: Role = READ) -> Run:
 
 def access_memory(user: User, pk: int) -> Memory:
     return access(user, Memory.objects.all(), pk, EDIT, lab="lab__")
+
+
+def access_guidance(user: User, pk: int) -> Guidance:
+    return access(user, Guidance.objects.all(), pk, EDIT, lab="lab__")

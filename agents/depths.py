@@ -14,6 +14,7 @@ class Depth:
     substeps: Range
     subtasks: int
     rounds: int
+    has_rivals: bool = False
 
     def tasks_per_phase(self, phases: int) -> Range:
         """Bounds that keep the whole roadmap within `steps`, whatever each phase's expansion chooses."""
@@ -25,5 +26,5 @@ class Depth:
 DEPTHS = {
     "quick": Depth(steps=(12, 25), gaps=(2, 3), phases=(4, 5), substeps=(0, 0), subtasks=2, rounds=1),
     "standard": Depth(steps=(50, 90), gaps=(3, 4), phases=(5, 6), substeps=(2, 3), subtasks=6, rounds=5),
-    "deep": Depth(steps=(90, 150), gaps=(4, 6), phases=(6, 7), substeps=(3, 4), subtasks=8, rounds=10),
+    "deep": Depth(steps=(90, 150), gaps=(4, 6), phases=(6, 7), substeps=(3, 4), subtasks=8, rounds=10, has_rivals=True),
 }

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Concatenate, NoReturn, ParamSpec, TypeVar, get_type_hints
@@ -15,17 +16,20 @@ from agents.journal import Journal
 from agents.llm.client import Client
 from agents.llm.errors import BadReply
 from agents.llm.prompts import Ask
-from agents.models import Event, Stage
-from agents.quoting import find_quotations
+from agents.models import Event, Guidance, Stage
+from agents.quoting import find_quotations, nearest_quotations
+from agents.stages.duplicates import near_duplicates, without
 from jobs.leases import JobFailed
 from jobs.models import ACTIVE, Status
 from projects.actions.authors import Author
 from projects.actions.proposals import commit_proposals, nodes_in_hands_of, suggest_proposals
-from projects.plan.nodes import Plan
+from projects.models import Suggestion
+from projects.plan.nodes import Node, Plan
 from projects.plan.notices import STARTER_NOTICE, is_starter
 from projects.plan.proposals import Proposal
 from projects.plan.values import Evidence
 from projects.sources import CROSSREF, LIBRARY
+from retrieval.embedding import embedder
 from retrieval.models import Passage
 
 P = ParamSpec("P")
@@ -34,6 +38,7 @@ U = TypeVar("U")
 
 IMPORT_POLL_SECONDS = 0.5
 MOST_THREADS = 8
+MOST_REJECTIONS = 8
 MOST_QUOTATIONS = 40
 STARTER_QUOTATIONS = 9
 
@@ -48,12 +53,25 @@ class View:
 
 
 class Desk:
-    def __init__(self, journal: Journal, client: Client) -> None:
+    def __init__(self, journal: Journal, client: Client, evaluator: Client) -> None:
         self.journal = journal
         self.client = client
+        self._evaluator = client if evaluator.endpoint == client.endpoint else evaluator
         self.run = journal.run
         self.project = self.run.project
         self.depth = DEPTHS[self.run.depth]
+        self._name_the_model()
+        self.guidance = journal.remember("guidance", dict[str, str], self._adopted_guidance)
+
+    def as_evaluator(self) -> "Desk":
+        desk = copy(self)
+        desk.client = self._evaluator
+        return desk
+
+    def with_guidance(self, prompt: str, text: str) -> "Desk":
+        desk = copy(self)
+        desk.guidance = self.guidance | {prompt: text}
+        return desk
 
     # The console
 
@@ -69,7 +87,7 @@ class Desk:
         percent = int(100 * (stages.index(self.run.stage) + share) / len(stages))
         self.journal.update_run(percent=max(percent, self.run.percent))
 
-    def name_the_model(self) -> None:
+    def _name_the_model(self) -> None:
         model = self.client.endpoint.model
         if self.run.model and self.run.model != model:
             self.warn(f"model/{self.run.attempt}", f"This run began on {self.run.model}, and goes on with {model}.")
@@ -81,11 +99,12 @@ class Desk:
         self.journal.tell(key, text)
 
     def warn(self, key: str, text: str) -> None:
-        self.journal.tell(key, text, Event.Level.WARNING)
+        self.journal.warn(key, text)
 
     # Reading
 
-    def wait_for_seeds(self) -> None:
+    def wait_for_seeds(self) -> bool:
+        """Returns whether there is anything to quote: a paper in the library, or an outside source to search."""
         imports = self.project.seed_imports
         while imports.filter(status__in=ACTIVE).exists():
             self.journal.check()
@@ -94,16 +113,14 @@ class Desk:
             self.warn(f"papers/failed/{job.pk}", f"{job.name} could not be read, so it is not used. {job.error}")
         for job in imports.filter(status=Status.DONE).exclude(failures=[]):
             self.warn(f"papers/partly/{job.pk}", f"Entries of {job.name} that could not be read: {job.failed}.")
-        if not self.has_sources:
-            self.warn("papers/none", "The library is empty, so this plan has no citations.")
         for paper in self.project.seeds().order_by("created_at")[:MOST_QUOTATIONS]:
-            self.tell(f"papers/{paper.pk}", paper.title)
-
-    @property
-    def has_sources(self) -> bool:
-        """Whether there is anything to quote: a paper in the library, or an outside source to search."""
-        is_outside = bool(set(self.run.sources) - {LIBRARY, CROSSREF})
-        return is_outside or Passage.objects.filter(paper__library__in=self.project.lab.library_ids()).exists()
+            self.tell(f"papers/{paper.pk}", paper.title + " (retracted)" * paper.is_retracted)
+        passages = Passage.objects.filter(paper__library__in=self.project.lab.library_ids())
+        has_papers = self.journal.remember("papers", bool, passages.exists)
+        if has_papers or set(self.run.sources) - {LIBRARY, CROSSREF}:
+            return True
+        self.warn("papers/none", f"The library is empty, so this {self.run.kind} has no citations.")
+        return False
 
     def view(self, key: str) -> View:
         def look() -> tuple[int, frozenset[str]]:
@@ -115,39 +132,69 @@ class Desk:
     @property
     def quotation_limit(self) -> int:
         endpoint = self.client.endpoint
-        return STARTER_QUOTATIONS if is_starter(endpoint.model) else min(MOST_QUOTATIONS, endpoint.context // 450)
+        return (
+            STARTER_QUOTATIONS
+            if is_starter(endpoint.model)
+            else min(MOST_QUOTATIONS, self.client.dialect.context // 450)
+        )
 
-    def quotations(self, key: str, *queries: str) -> list[Evidence]:
+    @property
+    def room(self) -> int:
+        """Tokens for a prompt. It can shrink during a run, so journal whatever is worked out from it."""
+        return self.client.dialect.room({})
+
+    def quotations(self, key: str, *queries: str, share: float = 1) -> list[Evidence]:
         """From the seeds, the library, and whatever this run's survey found outside."""
-        find = partial(find_quotations, self.project, queries, self.run.sightings.all(), limit=self.quotation_limit)
+        limit = int(self.quotation_limit * share)
+        find = partial(find_quotations, self.project, queries, self.run.sightings.all(), limit=limit)
         return self.journal.remember(f"{key}/quotations", list[Evidence], find)
+
+    def nearest(self, key: str, claim: str) -> list[Evidence]:
+        """The few sentences that are closest to a claim, the closest first."""
+        find = partial(nearest_quotations, self.project, claim, self.run.sightings.all())
+        return self.journal.remember(f"{key}/nearest", list[Evidence], find)
+
+    def rejected_by_the_team(self, key: str) -> list[str]:
+        rejected = self.project.suggestions.filter(status=Suggestion.Status.REJECTED).exclude(reason="")
+        reasons = rejected.order_by("-decided_at").values_list("reason", flat=True)[:MOST_REJECTIONS]
+        return self.journal.remember(f"{key}/rejected", list[str], lambda: list(reasons))
+
+    def _adopted_guidance(self) -> dict[str, str]:
+        adopted = self.project.lab.guidance.filter(is_adopted=True)
+        return {it.prompt: it.text for it in adopted if it.model == self.run.model or not is_starter(it.model)}
 
     # Thinking
 
     def do(self, key: str, stage: Callable[Concatenate[Ask, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Carry out a stage, which may ask the model one question."""
-        ask = partial(ask_model, key=key, client=self.client, journal=self.journal)
+        ask = partial(ask_model, key=key, client=self.client, journal=self.journal, guidance=self.guidance)
         return self.journal.remember(key, get_type_hints(stage)["return"], lambda: stage(ask, *args, **kwargs))
 
     def attempt(
         self, key: str, who: str, stage: Callable[Concatenate[Ask, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T | None:
-        """Like `do`, for a stage that the plan can do without. A failure is shown, and gives None."""
+        """Like `do`, for a stage that the plan can do without."""
+        return self.optional(key, who, lambda: self.do(key, stage, *args, **kwargs))
 
-        def try_once() -> bool:
-            try:
-                self.do(key, stage, *args, **kwargs)
-            except BadReply as error:
-                self.warn(f"{key}/failed", f"{who} failed. {error}")
-                return False
-            return True
+    def optional(self, key: str, who: str, work: Callable[[], T]) -> T | None:
+        """Do journalled work. If the model gives no usable reply, that is shown, remembered, and gives None."""
+        if self.journal.has(f"{key}/failed"):
+            return None
+        try:
+            return work()
+        except BadReply as error:
+            self.warn(f"{key}/failed", f"{who} failed. {error}")
+            return self.journal.commit(f"{key}/failed", None, lambda: None)
 
-        has_worked = self.journal.remember(f"{key}/worked", bool, try_once)
-        return self.do(key, stage, *args, **kwargs) if has_worked else None
+    def distinct(self, key: str, proposals: Sequence[Proposal], existing: Sequence[Node]) -> list[Proposal]:
+        find = partial(near_duplicates, proposals, existing, embedder().embed)
+        if dropped := self.journal.remember(f"{key}/duplicates", list[str], find):
+            self.tell(f"{key}/duplicates", f"Dropped as near-duplicates: {len(dropped)}")
+        return without(proposals, dropped)
 
     def give_up(self, key: str, reason: str) -> NoReturn:
         """Fail the run, and forget the attempts under this key, so that a resume makes them again."""
-        self.journal.forget(f"{key}/", "/worked")
+        self.journal.forget(f"{key}/", "/failed")
         raise JobFailed(reason)
 
     def each(self, work: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
@@ -184,16 +231,31 @@ class Desk:
         if proposals:
             self.journal.commit(f"{key}/commit", int | None, write)
 
-    def suggest(self, key: str, proposals: Sequence[Proposal], view: View) -> int:
-        """Leave proposals for the team. Returns how many of them were new."""
+    def suggest(self, key: str, proposals: Sequence[tuple[int, Proposal]]) -> None:
+        """Leave proposals, each with its base revision, for the team: the gravest first."""
+        ranked = sorted(proposals, key=lambda pair: -pair[1].priority)
 
-        def write() -> list[int]:
-            made = suggest_proposals(
-                project=self.project, proposals=proposals, base=view.revision, author=self._author()
+        def write() -> int:
+            author, is_asked_for = self._author(), bool(self.run.node)
+            return len(
+                suggest_proposals(project=self.project, proposals=ranked, author=author, is_asked_for=is_asked_for)
             )
-            return [suggestion.pk for suggestion in made]
 
-        return len(self.journal.commit(f"{key}/suggest", list[int], write))
+        self.tell(
+            f"{key}/suggested", f"Suggestions left for the team: {self.journal.commit(f'{key}/suggest', int, write)}"
+        )
+
+    def record_guidance(
+        self, key: str, prompt: str, text: str, *, before: float, after: float | None, is_kept: bool
+    ) -> None:
+        """Store a version for people to see. One that is kept guides the rest of this run."""
+        version = Guidance(lab=self.project.lab, run=self.run, model=self.run.model, prompt=prompt, text=text)
+        version.previous, version.is_kept = self.guidance.get(prompt, ""), is_kept
+        version.score_before, version.score_after = before, after
+        self.journal.commit(f"{key}/version", None, version.save)
+        self.tell(f"{key}/version", f"New guidance for the {prompt} prompt is {'kept' if is_kept else 'dropped'}.")
+        if is_kept:
+            self.guidance = self.guidance | {prompt: text}
 
     def _author(self, name: str = "") -> Author:
         return Author(name, model=self.client.endpoint.model, run_id=self.run.pk)

@@ -59,6 +59,9 @@ class Journal:
             self.run.events.get_or_create(key=key, defaults={"text": text, "level": level, "stage": self.run.stage})
             self.run.announce()
 
+    def warn(self, key: str, text: str) -> None:
+        self.tell(key, text, Event.Level.WARNING)
+
     def update_run(self, **columns: object) -> None:
         with self.lease.writing():
             for name, value in columns.items():

@@ -61,6 +61,12 @@ def find_quotations(
     return [candidates[index] for index in chosen]
 
 
+def nearest_quotations(project: Project, claim: str, sightings: Iterable[Sighting]) -> list[Evidence]:
+    pool = [*_from_library(project, [claim], [], 0), *_from_outside(list(sightings), [claim])]
+    ranked = zip(relevance_of([item.quote for item in pool], [claim]), pool, strict=True)
+    return [item for _, item in sorted(ranked, key=lambda pair: -pair[0])[:3]]
+
+
 def _from_library(project: Project, queries: Sequence[str], seeds: list[str], limit: int) -> list[Evidence]:
     # More seeds than sentences cannot all be heard, so then they compete.
     each_seed = [(Paper.objects.filter(pk=pk), PASSAGES_PER_SEED) for pk in seeds]

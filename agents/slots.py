@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from agents.llm.client import Endpoint
+from agents.llm.endpoint import Endpoint
 
 POLL_SECONDS = 0.03
 CHECK_EVERY = 30

@@ -1,9 +1,12 @@
-from contextlib import closing
-
 from celery import shared_task
 
+from agents import endpoints
+from agents.budgets import OverBudget
+from agents.llm.errors import Abandoned, BadReply, ModelError
 from agents.models import Run
-from jobs.leases import JobFailed, Lease, carry_out
+from jobs.leases import JobFailed, Lease, LeaseLost, carry_out
+from jobs.models import Status
+from retrieval.embedding import EmbedderUnavailable
 
 
 @shared_task
@@ -16,15 +19,14 @@ def _follow_pipeline(lease: Lease[Run]) -> None:
     from agents import pipeline
     from agents.desk import Desk
     from agents.journal import Journal
-    from agents.llm.client import Client, Endpoint
-    from agents.llm.errors import BadReply, ModelError
-    from retrieval.embedding import EmbedderUnavailable
+    from agents.llm.client import Client
 
-    run, journal = lease.job, Journal(lease)
     try:
-        with closing(Client(Endpoint.from_settings())) as client:
-            desk = Desk(journal, client)
-            desk.name_the_model()
-            pipeline.METHODS[run.kind](desk)
+        clients = [Client(endpoint, lease.abandoned) for endpoint in (endpoints.planner(), endpoints.evaluator())]
+        pipeline.METHODS[lease.job.kind](Desk(Journal(lease), *clients))
     except (ModelError, BadReply, EmbedderUnavailable) as error:
         raise JobFailed(error) from error
+    except OverBudget as error:
+        lease.end(Status.PAUSED, error=str(error))
+    except Abandoned as error:
+        raise LeaseLost from error

@@ -9,6 +9,7 @@ from django.core.checks import CheckMessage, Error, register
 ADDRESSES = {
     "LABMAP_URL": "https://labmap.example.org",
     "OPENAI_BASE_URL": "http://gpu:8000/v1",
+    "LABMAP_EVALUATOR_URL": "http://gpu:8000/v1",
     "LABMAP_EMBEDDING_URL": "http://gpu:8000/v1",
 }
 MINIMUMS = {"LABMAP_MODEL_CONTEXT": 4096, "LABMAP_MODEL_CONCURRENCY": 1, "LABMAP_MODEL_TIMEOUT": 1}

@@ -20,7 +20,7 @@ from jobs.models import ACTIVE, Job, Status
 logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)
-HEARTBEAT_SECONDS = 5
+HEARTBEAT_SECONDS = 2
 MAX_CRASHES = 3
 
 J = TypeVar("J", bound=Job)
@@ -38,6 +38,8 @@ class Lease(Generic[J]):
     def __init__(self, job: J) -> None:
         self.job = job
         self.attempt = job.attempt
+        self.abandoned = threading.Event()
+        """Set once the job is cancelled or deleted, for work that waits and so cannot notice by writing."""
 
     def _row(self) -> QuerySet[J]:
         return type(self.job)._default_manager.filter(pk=self.job.pk, status=Status.RUNNING, attempt=self.attempt)
@@ -61,11 +63,13 @@ class Lease(Generic[J]):
     @contextmanager
     def kept_alive(self) -> Iterator[None]:
         stop = threading.Event()
+        wanted = type(self.job)._default_manager.filter(pk=self.job.pk).exclude(status=Status.CANCELLED)
 
         def beat() -> None:
             while not stop.wait(HEARTBEAT_SECONDS):
                 with suppress(DatabaseError):  # the next beat tries a new connection
-                    self._row().update(due_at=timezone.now() + LEASE)
+                    if not self._row().update(due_at=timezone.now() + LEASE) and not wanted.exists():
+                        self.abandoned.set()
                 connection.close()
 
         threading.Thread(target=beat, name="heartbeat", daemon=True).start()

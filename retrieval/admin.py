@@ -145,7 +145,7 @@ class SkillAdmin(admin.ModelAdmin[Skill]):
     list_display = ["name", "problem", "library", "paper", "made_by"]
     list_filter = ["library", "made_by"]
     list_select_related = ["library", "paper"]
-    readonly_fields = ["passage", "made_by"]
+    readonly_fields = ["passage", "quote", "made_by"]
     search_fields = ["name", "problem", "description"]
 
     def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from celery import current_app
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -12,7 +13,7 @@ from retrieval.embedding import EmbedderUnavailable, embedder
 from retrieval.models import Embedding, Import, Library, Paper, Passage, Reembedding, Skill, Totals
 from retrieval.passages import cut_passages
 from retrieval.readers.records import Block
-from retrieval.search import dense, lexical
+from retrieval.search import lexical
 from retrieval.search.terms import terms_of
 
 MAX_TOKENS = 254  # the default embedder was trained on 256, two of them its own
@@ -96,7 +97,12 @@ def embed_passages(lease: Lease[Import] | Lease[Reembedding], passages: QuerySet
                 update_fields=["model", "dimensions", "vector"],
             )
             report(lease, start + (100 - start) * (done + len(ids)) // len(waiting))
-    dense.tend_index(job.library_id, model.name)
+    if (
+        waiting
+    ):  # Search is exact meanwhile, so the job need not wait. A lost message is made up for by the next import.
+        transaction.on_commit(
+            lambda: current_app.send_task("retrieval.tasks.tend_index", [job.library_id]), robust=True
+        )
 
 
 def _with_heading(passage: Passage) -> str:

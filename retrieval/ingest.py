@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files import File
-from django.db import transaction
+from django.db import connection, transaction
 
 from jobs.leases import JobFailed, Lease
 from jobs.models import Status
@@ -21,6 +21,7 @@ from retrieval.readers.records import Reading, UnreadableFile
 from retrieval.shelving import Arrival, shelve
 
 BATCH = 250
+MANY = 2000
 STORED_PERCENT = 20  # embedding takes the rest of the time
 LARGE_FILE_BYTES = 20_000_000
 
@@ -64,6 +65,9 @@ def ingest(lease: Lease[Import]) -> None:
                 _store(lease, read_file(Path(job.file.path), name=job.name))
         if not job.stored:
             raise JobFailed("No entry in the file could be read.")
+        if job.added >= MANY:  # the next statements would be planned for tables a fraction of their size
+            with connection.cursor() as cursor:
+                cursor.execute("ANALYZE retrieval_paper, retrieval_passage, retrieval_import_papers")
         embed_passages(lease, Passage.objects.filter(paper__imports=job), start=STORED_PERCENT)
     except (UnreadableFile, EmbedderUnavailable) as error:
         raise JobFailed(error) from error

@@ -158,6 +158,7 @@ class Skill(models.Model):
     library = models.ForeignKey(Library, models.CASCADE, related_name="skills")
     paper = models.ForeignKey(Paper, models.CASCADE, null=True, blank=True, related_name="skills")
     passage = models.ForeignKey(Passage, models.SET_NULL, null=True, editable=False, related_name="+")
+    quote = models.TextField(blank=True, editable=False, help_text="The sentence of the passage that shows it.")
     problem = models.TextField(max_length=2000)
     name = models.CharField(max_length=300)
     description = models.TextField(max_length=4000)

@@ -19,6 +19,7 @@ from projects.models import Role, User
 from projects.plan.nodes import Plan
 from projects.plan.operations import parse_patch
 from retrieval.ingest import start_import
+from retrieval.readers import read_file
 from tests.samples import QUESTION, coral_pdf, sample_plan
 from tests.scripted import scripted_model
 
@@ -129,3 +130,19 @@ def import_file(library, content, name="paper.pdf"):
 def patch_as(user, project, *ops, base=None):
     base = base or project.latest().number
     return commit_patch(project, parse_patch(ops), base=base, author=Author.person(user))
+
+
+_readings = {}
+
+
+@pytest.fixture(autouse=True)
+def _read_each_pdf_once(monkeypatch):
+    """Most tests import the same two PDFs, and each reading starts a process."""
+
+    def read_once(path, *, name):
+        key = path.read_bytes(), name
+        if key not in _readings:
+            _readings[key] = read_file(path, name=name)
+        return _readings[key]
+
+    monkeypatch.setattr("retrieval.ingest.read_file", read_once)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import threading
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,24 +18,25 @@ class Call:
     number: int
     """Counts the calls with this name, from 1."""
     body: dict
+    headers: dict
 
 
-def completion(content, *, finish_reason="stop", **message):
+def completion(content, *, finish_reason="stop", usage=None, **message):
     choice = {
         "index": 0,
         "finish_reason": finish_reason,
         "message": {"role": "assistant", "content": content, **message},
     }
-    return Response({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 20}})
+    return Response({"choices": [choice], "usage": usage or {"prompt_tokens": 100, "completion_tokens": 20}})
 
 
 def marks(score):
     names = ("logic", "granularity", "relevance", "completeness")
-    return {name: {"reason": f"The {name} earns {score}.", "score": score} for name in names}
+    return {name: {"weakest": "G1", "reason": f"The {name} earns {score}.", "score": score} for name in names}
 
 
-def fault(node, reason="This is at fault.", **remedy):
-    return {"node": node, "reason": reason, "remedy": remedy}
+def fault(node, reason="This is at fault.", severity="minor", **remedy):
+    return {"node": node, "reason": reason, "severity": severity, "remedy": remedy}
 
 
 class ScriptedModel:
@@ -47,6 +49,7 @@ class ScriptedModel:
         self.script = {}
         self.calls = []
         self.url = None
+        self._lock = threading.Lock()
         self._serial = itertools.count(1)
 
     @property
@@ -64,12 +67,23 @@ class ScriptedModel:
         body = request.json
         wanted = body.get("response_format", {}).get("json_schema", {})
         name = wanted.get("name", "")
-        call = Call(name, body["messages"][-1]["content"], wanted.get("schema"), self.counts[name] + 1, body)
-        self.calls.append(call)
+        with self._lock:
+            call = Call(
+                name,
+                body["messages"][-1]["content"],
+                wanted.get("schema"),
+                self.counts[name] + 1,
+                body,
+                request.headers,
+            )
+            self.calls.append(call)
         answer = self.script.get(name, self.least)
         answer = answer(call) if callable(answer) else answer
         if isinstance(answer, Response):
             return answer
+        if isinstance(answer, dict) and call.schema and "faults" in answer and answer["faults"]:
+            cites = "evidence" in call.schema["properties"]["faults"]["items"]["properties"]
+            answer = {"faults": [{**({"evidence": []} if cites else {}), **it} for it in answer["faults"]]}
         return completion(answer if isinstance(answer, str) else json.dumps(answer))
 
     def least(self, call):

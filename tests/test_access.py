@@ -52,6 +52,14 @@ NEEDS = {
     "api:sightings": {"get": "viewer"},
     "api:memories": {"get": "editor"},
     "api:memory": {"delete": "editor"},
+    "call": {"get": "viewer"},
+    "pause_run": {"post": "editor"},
+    "adopt_guidance": {"post": "editor"},
+    "drop_guidance": {"post": "editor"},
+    "api:calls": {"get": "viewer"},
+    "api:pause_run": {"post": "editor"},
+    "api:guidance": {"get": "viewer"},
+    "api:adopt_guidance": {"post": "editor", "delete": "editor"},
     "project": {"get": "viewer"},
     "workspace": {"get": "viewer"},
     "seeds": {"get": "viewer"},
@@ -111,13 +119,16 @@ def test_every_route_is_listed():
 @pytest.fixture
 def values(project, owner, paper):
     patch = parse_patch([edit("a", title="x")])
+    run = start_run(project=project, kind="plan", depth="quick", by=owner)
     return {
         "lab_id": project.lab_id,
         "project_id": project.pk,
         "paper_id": paper.pk,
         "import_id": paper.imports.get().pk,
         "suggestion_id": suggest(project=project, patch=patch, base=1, reason="", author=Author.person(owner)).pk,
-        "run_id": start_run(project=project, kind="plan", depth="quick", by=owner).pk,
+        "run_id": run.pk,
+        "call_id": run.calls.create(messages=[], seconds=1, budget_tokens=1).pk,
+        "guidance_id": project.lab.guidance.create(score_before=1, is_kept=True).pk,
         "sighting_id": record_sightings(project.lab.library_id, [Found(title="Found", sources=["arxiv"])])[0].pk,
         "memory_id": project.lab.memories.create(data={"question": "Why?"}, score=8).pk,
         "format": "json",

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from agents.api import surveys, views
+from agents.api import guidance, surveys, views
 
 urlpatterns = [
     path("projects/<int:project_id>/runs/", views.Runs.as_view(), name="runs"),
@@ -11,6 +11,10 @@ urlpatterns = [
     path("runs/<int:run_id>/found/", surveys.Sightings.as_view(), name="sightings"),
     path("labs/<int:lab_id>/memory/", surveys.Memories.as_view(), name="memories"),
     path("memory/<int:memory_id>/", surveys.OneMemory.as_view(), name="memory"),
+    path("runs/<int:run_id>/calls/", views.Calls.as_view(), name="calls"),
+    path("labs/<int:lab_id>/guidance/", guidance.Versions.as_view(), name="guidance"),
+    path("guidance/<int:guidance_id>/adopt/", guidance.Adoption.as_view(), name="adopt_guidance"),
+    path("runs/<int:run_id>/pause/", views.Pause.as_view(), name="pause_run"),
     path("runs/<int:run_id>/cancel/", views.Cancel.as_view(), name="cancel_run"),
     path("runs/<int:run_id>/resume/", views.Resume.as_view(), name="resume_run"),
 ]

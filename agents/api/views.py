@@ -6,28 +6,35 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agents.access import access_run
-from agents.actions import cancel_run, resume_run, start_run
+from agents.actions import cancel_run, pause_run, resume_run, start_run
 from agents.depths import DEPTHS
-from agents.models import Event, Run
+from agents.models import Event, ModelCall, Run
 from projects.access import EDIT, access_project
 from projects.api.base import Endpoint, page_of
 
 
-class NewRunSerializer(serializers.Serializer[Any]):
+class BudgetSerializer(serializers.Serializer[Any]):
+    token_budget = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=10**15)
+    cost_budget = serializers.FloatField(required=False, allow_null=True, min_value=0, max_value=10**9)
+
+
+class NewRunSerializer(BudgetSerializer):
+    node = serializers.CharField(required=False, max_length=64)
+    request = serializers.ChoiceField(Run.Request.choices, required=False)
     kind = serializers.ChoiceField(Run.Kind.choices, default=Run.Kind.PLAN)
     depth = serializers.ChoiceField(list(DEPTHS), default="standard")
     sources = serializers.ListField(child=serializers.CharField(), default=list, allow_null=True)
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
-    usage = serializers.DictField(child=serializers.IntegerField(allow_null=True))
+    usage = serializers.DictField()
     warnings = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Run
         fields = [
-            *("id", "project", "kind", "depth", "sources", "model", "status", "stage", "percent"),
-            *("error", "warnings", "usage", "created_at", "finished_at"),
+            *("id", "project", "kind", "depth", "sources", "node", "request", "model", "status", "stage", "percent"),
+            *("error", "warnings", "usage", "token_budget", "cost_budget", "rival", "created_at", "finished_at"),
         ]
 
 
@@ -35,6 +42,18 @@ class EventSerializer(serializers.ModelSerializer[Event]):
     class Meta:
         model = Event
         fields = ["id", "level", "stage", "text", "created_at"]
+
+
+class CallSerializer(serializers.ModelSerializer[ModelCall]):
+    class Meta:
+        model = ModelCall
+        exclude = ["run", "budget_tokens"]
+
+
+class Calls(Endpoint):
+    @extend_schema(responses=page_of(CallSerializer))
+    def get(self, request: Request, run_id: int) -> Response:
+        return self.page(access_run(self.user, run_id).calls.all(), CallSerializer)
 
 
 class Runs(Endpoint):
@@ -69,9 +88,17 @@ class Cancel(Endpoint):
         return Response(RunSerializer(run).data)
 
 
-class Resume(Endpoint):
+class Pause(Endpoint):
     @extend_schema(request=None, responses=RunSerializer)
     def post(self, request: Request, run_id: int) -> Response:
         run = access_run(self.user, run_id, EDIT)
-        resume_run(run=run)
+        pause_run(run=run)
+        return Response(RunSerializer(run).data)
+
+
+class Resume(Endpoint):
+    @extend_schema(request=BudgetSerializer, responses=RunSerializer)
+    def post(self, request: Request, run_id: int) -> Response:
+        run = access_run(self.user, run_id, EDIT)
+        resume_run(run=run, **self.body(BudgetSerializer))
         return Response(RunSerializer(run).data)

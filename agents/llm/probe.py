@@ -1,8 +1,10 @@
 """A connection test: one small call of the kind that runs make."""
 
 import time
+from dataclasses import replace
 
 from agents.llm.client import Client
+from agents.llm.endpoint import Endpoint
 from agents.llm.errors import BadReply, ModelError
 from agents.llm.replies import parse_reply
 from agents.llm.schemas import Reply, schema_of
@@ -13,9 +15,10 @@ class Colour(Reply):
     colour: str
 
 
-def probe(client: Client) -> str:
+def probe(endpoint: Endpoint) -> str:
     """One sentence on how it went. Raises ModelError with the cause if it did not."""
-    model, started = client.endpoint.model, time.monotonic()
+    client = Client(replace(endpoint, timeout=min(endpoint.timeout, 60)))
+    model, started = endpoint.model, time.monotonic()
     schema = schema_of(Colour, choices={"colour": ["red", "green", "blue"]}, counts={})
     completion = client.complete(
         [{"role": "user", "content": "Give the colour of grass, as JSON."}], schema, name="probe"

@@ -38,9 +38,11 @@ def _load(text: str) -> Any:
             raise BadReply("the reply ended while the model was still thinking")
         if fenced := _FENCE.search(text):
             text = fenced[1]
+        elif "{" in text:  # a sentence of introduction, from a model with no JSON mode
+            text = text[text.index("{") :]
     if not text:
         raise BadReply("the reply was empty")
     try:
-        return json.loads(text, strict=False)
+        return json.JSONDecoder(strict=False).raw_decode(text)[0]
     except (ValueError, RecursionError) as error:
         raise BadReply(f"the reply is not JSON ({error})") from error

@@ -1,4 +1,5 @@
 import django.contrib.postgres.fields
+import django.core.validators
 import django.utils.timezone
 from django.db import migrations, models
 
@@ -36,6 +37,7 @@ class Migration(migrations.Migration):
                             ("critics", "Criticising"),
                             ("revise", "Revising"),
                             ("evaluate", "Evaluating"),
+                            ("citations", "Checking citations"),
                             ("suggest", "Leaving suggestions"),
                         ],
                         max_length=20,
@@ -49,6 +51,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Guidance",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("prompt", models.CharField(max_length=40)),
+                ("text", models.TextField()),
+                ("previous", models.TextField(blank=True)),
+                ("model", models.CharField(max_length=200)),
+                ("score_before", models.FloatField()),
+                ("score_after", models.FloatField(null=True)),
+                ("is_kept", models.BooleanField(help_text="Whether the plan was shown to be no worse with it.")),
+                ("is_adopted", models.BooleanField(default=False, help_text="Whether the lab's runs start from it.")),
+            ],
+            options={
+                "verbose_name_plural": "guidance",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="JournalEntry",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -58,6 +78,22 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "journal entries",
             },
+        ),
+        migrations.CreateModel(
+            name="LabBudget",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("tokens", models.PositiveBigIntegerField(blank=True, null=True)),
+                (
+                    "cost",
+                    models.FloatField(
+                        blank=True,
+                        help_text="In dollars.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Memory",
@@ -97,11 +133,85 @@ class Migration(migrations.Migration):
                 ("fault", models.TextField(blank=True, help_text="Why the reply was turned down.")),
                 ("prompt_tokens", models.PositiveIntegerField(null=True)),
                 ("completion_tokens", models.PositiveIntegerField(null=True)),
+                (
+                    "budget_tokens",
+                    models.PositiveBigIntegerField(
+                        help_text="Both counts, or an estimate where the endpoint gave none."
+                    ),
+                ),
+                ("cost", models.FloatField(help_text="In dollars, where the prices are known.", null=True)),
                 ("seconds", models.FloatField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
                 "ordering": ["id"],
             },
+        ),
+        migrations.CreateModel(
+            name="ModelEndpoint",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("model", models.CharField(max_length=200)),
+                (
+                    "base_url",
+                    models.CharField(
+                        help_text="Such as https://api.openai.com/v1", max_length=500, verbose_name="base URL"
+                    ),
+                ),
+                ("sealed_key", models.TextField(blank=True, editable=False)),
+                (
+                    "job",
+                    models.CharField(
+                        blank=True,
+                        choices=[("planner", "Planner"), ("evaluator", "Evaluator")],
+                        help_text="Leave it empty to keep this one unused.",
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "context",
+                    models.PositiveIntegerField(
+                        default=32000,
+                        help_text="In tokens.",
+                        validators=[django.core.validators.MinValueValidator(4096)],
+                    ),
+                ),
+                (
+                    "concurrency",
+                    models.PositiveSmallIntegerField(
+                        default=4,
+                        help_text="Calls at once, over all workers.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(64),
+                        ],
+                    ),
+                ),
+                (
+                    "timeout",
+                    models.PositiveIntegerField(
+                        default=300, help_text="In seconds.", validators=[django.core.validators.MinValueValidator(1)]
+                    ),
+                ),
+                (
+                    "input_price",
+                    models.FloatField(
+                        blank=True,
+                        help_text="In dollars for a million tokens. Without both prices, costs are shown as unknown.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+                (
+                    "output_price",
+                    models.FloatField(
+                        blank=True,
+                        help_text="In dollars for a million tokens. Without both prices, costs are shown as unknown.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Run",
@@ -113,6 +223,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("queued", "Queued"),
                             ("running", "Running"),
+                            ("paused", "Paused"),
                             ("done", "Done"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
@@ -157,6 +268,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("sources", models.JSONField(default=list)),
+                ("node", models.CharField(blank=True, help_text="The one node that a review is about.", max_length=64)),
+                (
+                    "request",
+                    models.CharField(
+                        blank=True,
+                        choices=[("expand", "Expand"), ("critique", "Critique"), ("evidence", "Find evidence")],
+                        max_length=12,
+                    ),
+                ),
+                ("token_budget", models.PositiveBigIntegerField(blank=True, null=True)),
+                (
+                    "cost_budget",
+                    models.FloatField(
+                        blank=True,
+                        help_text="In dollars.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
                 ("model", models.CharField(max_length=200)),
                 (
                     "stage",
@@ -174,6 +304,7 @@ class Migration(migrations.Migration):
                             ("critics", "Criticising"),
                             ("revise", "Revising"),
                             ("evaluate", "Evaluating"),
+                            ("citations", "Checking citations"),
                             ("suggest", "Leaving suggestions"),
                         ],
                         max_length=20,
@@ -181,9 +312,26 @@ class Migration(migrations.Migration):
                 ),
                 ("percent", models.PositiveSmallIntegerField(default=0)),
                 ("report", models.JSONField(editable=False, null=True)),
+                (
+                    "rival",
+                    models.JSONField(editable=False, help_text="The roadmap that came second, and why.", null=True),
+                ),
             ],
             options={
                 "ordering": ["-id"],
             },
+        ),
+        migrations.CreateModel(
+            name="SkillExtraction",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "checksum",
+                    models.CharField(
+                        blank=True, help_text="So that it is read again once it has a file.", max_length=64
+                    ),
+                ),
+                ("model", models.CharField(max_length=200)),
+            ],
         ),
     ]

@@ -15,10 +15,40 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="guidance",
+            name="adopted_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="guidance",
+            name="lab",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="guidance", to="projects.lab"
+            ),
+        ),
+        migrations.AddField(
+            model_name="labbudget",
+            name="lab",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="budget", to="projects.lab"
+            ),
+        ),
+        migrations.AddField(
             model_name="memory",
             name="lab",
             field=models.ForeignKey(
                 db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="memories", to="projects.lab"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="modelendpoint",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("job", ""), _negated=True),
+                fields=("job",),
+                name="one_endpoint_a_job",
+                violation_error_message="Another endpoint has this job. Take it from that one first.",
             ),
         ),
         migrations.AddField(
@@ -60,16 +90,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="guidance",
+            name="run",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="guidance", to="agents.run"
+            ),
+        ),
+        migrations.AddField(
             model_name="event",
             name="run",
             field=models.ForeignKey(
                 db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="events", to="agents.run"
             ),
         ),
+        migrations.AddField(
+            model_name="skillextraction",
+            name="paper",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="retrieval.paper"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("kind", "plan"), ("status__in", ("queued", "running"))),
+                condition=models.Q(("kind", "plan"), ("status__in", ("queued", "running", "paused"))),
                 fields=("project",),
                 name="one_writing_run_a_project",
             ),
@@ -89,7 +133,23 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("run", "key"), name="one_entry_a_key"),
         ),
         migrations.AddConstraint(
+            model_name="guidance",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_adopted", True)), fields=("lab", "prompt"), name="one_adopted_a_prompt"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="guidance",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("is_kept", True), ("is_adopted", False), _connector="OR"), name="adopted_means_kept"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="event",
             constraint=models.UniqueConstraint(fields=("run", "key"), name="one_event_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="skillextraction",
+            constraint=models.UniqueConstraint(fields=("paper", "checksum", "model"), name="one_extraction_a_model"),
         ),
     ]

@@ -1,27 +1,37 @@
 """Each critic looks for one kind of fault, may find none, and answers each that it finds with a small patch."""
 
+from collections.abc import Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from graphlib import CycleError
+from typing import Any, Generic, Literal, TypeVar
 
 from agents.llm.prompts import Ask, Prompt
 from agents.llm.schemas import Reply, Sentence
 from agents.stages.evaluate import Evaluation
-from agents.stages.handles import Nodes
-from agents.stages.remedies import Drop, Insert, Relocate, Retitle, Rewrite, Split
+from agents.stages.handles import Nodes, Quotations, citing
+from agents.stages.remedies import Drop, Insert, Reestimate, Relocate, Retitle, Rewrite, Split, Unchain
 from projects.plan.errors import InvalidPlan
 from projects.plan.lint import lint
 from projects.plan.nodes import FIELDS, Kind, Plan
 from projects.plan.operations import Patch
 from projects.plan.patch import apply_patch
 from projects.plan.proposals import Proposal
+from projects.plan.schedule import shortest_duration, weeks_available, weeks_of_work
+from projects.plan.values import Evidence
 
 Remedy = TypeVar("Remedy")
+PRIORITIES = {"minor": 1, "serious": 2, "fatal": 3}
+# An outcome is a result, which only people record.
+REWRITABLE = [name for name in FIELDS[Kind.HYPOTHESIS] + FIELDS[Kind.EXPERIMENT] if name != "outcome"]
 
 
 class Fault(Reply, Generic[Remedy]):
     node: str
     reason: Sentence
+    severity: Literal["minor", "serious", "fatal"]
     remedy: Remedy
+    evidence: list[str] = []
 
 
 class Critique(Reply, Generic[Remedy]):
@@ -34,38 +44,75 @@ class Critic:
     prompt: str
     kinds: tuple[Kind, ...]
     reply: type[Critique[Any]]
-
-    def subjects(self, plan: Plan) -> Nodes:
-        return Nodes(plan, *self.kinds)
+    reads_papers: bool = False
 
 
+CLAIMS = (Kind.HYPOTHESIS, Kind.EXPERIMENT)
 CRITICS = (
     Critic("Logic critic", "logic", (Kind.STEP,), Critique[Retitle | Relocate | Insert]),
     Critic("Granularity critic", "granularity", (Kind.STEP,), Critique[Split | Retitle | Drop]),
-    Critic("Rigour critic", "rigour", (Kind.HYPOTHESIS, Kind.EXPERIMENT), Critique[Rewrite]),
+    Critic("Rigour critic", "rigour", CLAIMS, Critique[Rewrite], reads_papers=True),
+    Critic("Novelty critic", "novelty", (Kind.GAP, Kind.HYPOTHESIS), Critique[Retitle | Rewrite], reads_papers=True),
+    Critic(
+        "Feasibility critic",
+        "feasibility",
+        (Kind.EXPERIMENT, Kind.STEP),
+        Critique[Reestimate | Unchain | Rewrite | Insert | Drop],
+    ),
 )
-# An outcome is a result, which only people record.
-REWRITABLE = [name for name in FIELDS[Kind.HYPOTHESIS] + FIELDS[Kind.EXPERIMENT] if name != "outcome"]
 
 
-def criticise(ask: Ask, critic: Critic, plan: Plan, feedback: Evaluation | None) -> list[Proposal]:
-    nodes = critic.subjects(plan)
-    ids = set(nodes.ids(nodes))
-    findings = [finding for finding in lint(plan) if ids.intersection(finding.nodes)]
+@dataclass(frozen=True)
+class Advice:
+    """What the critics are given beside the plan."""
+
+    evidence: Sequence[Evidence] = ()
+    evaluation: Evaluation | None = None
+    declined: Sequence[str] = ()
+    """The reasons of suggestions that were turned down."""
+
+
+def criticise(ask: Ask, critic: Critic, plan: Plan, advice: Advice, focus: Set[str] | None = None) -> list[Proposal]:
+    """With a `focus`, only those nodes are shown whole, and only they can be faulted."""
+    nodes = Nodes(plan, *critic.kinds)
+    subjects = [label for label, node in nodes.items() if focus is None or node.id in focus]
+    findings = [finding for finding in lint(plan) if set(nodes.ids(subjects)).intersection(finding.nodes)]
+    quotations = Quotations(advice.evidence if critic.reads_papers else ())
+    others = [label for label in nodes if label in subjects or "." not in label]
     reply = ask(
         Prompt(
             critic.prompt,
             critic.reply,
-            {"plan": plan, "findings": findings[:10], "feedback": feedback},
-            choices={"node": list(nodes), "other": list(nodes), "field": REWRITABLE},
-            counts={"faults": (0, 3 if len(nodes) <= 30 else 5)},
+            {"plan": plan, "focus": focus, "findings": findings[:8], "advice": advice, "quotations": quotations}
+            | _load(plan),
+            choices={"node": subjects, "other": others, "field": REWRITABLE, "evidence": list(quotations)},
+            counts={"faults": (0, 2 if len(plan.nodes) <= 40 else 5), "evidence": (0, 1)},
         )
     )
-    proposals = [
-        Proposal(agent=critic.name, reason=fault.reason, ops=fault.remedy.patch(nodes[fault.node], nodes))
-        for fault in reply.faults
-    ]
-    return [proposal for proposal in proposals if _has_effect(proposal.ops, plan)]
+    proposals = []
+    for fault in reply.faults:
+        node = nodes[fault.node]
+        ops = fault.remedy.patch(node, nodes)
+        if _has_effect(ops, plan):
+            ops += citing(node, quotations.pick(fault.evidence))
+            proposals.append(
+                Proposal(
+                    agent=critic.name, reason=fault.reason, ops=ops, node=node.id, priority=PRIORITIES[fault.severity]
+                )
+            )
+    return proposals
+
+
+def _load(plan: Plan) -> dict[str, int | None]:
+    """Sums that a model would get wrong."""
+    duration, available = None, weeks_available(plan)
+    with suppress(CycleError):
+        duration = round(shortest_duration(plan))
+    return {
+        "work": round(weeks_of_work(plan)),
+        "duration": duration,
+        "available": round(available) if available else None,
+    }
 
 
 def _has_effect(patch: Patch, plan: Plan) -> bool:
@@ -74,4 +121,7 @@ def _has_effect(patch: Patch, plan: Plan) -> bool:
         patched = apply_patch(plan, patch)
     except InvalidPlan:
         return False
-    return patched.labels != plan.labels or any(node.content != plan.by_id[node.id].content for node in patched.nodes)
+    return patched.labels != plan.labels or any(
+        (node.content, node.depends_on) != (plan.by_id[node.id].content, plan.by_id[node.id].depends_on)
+        for node in patched.nodes
+    )

@@ -21,6 +21,7 @@ class Phase(Reply):
     title: Title
     deliverable: Sentence
     experiments: list[str] = []
+    weeks: Annotated[int, Field(ge=1, le=260)]
     waits_for_previous: bool
 
 
@@ -44,13 +45,13 @@ class Tasks(Reply):
     steps: list[Task]
 
 
-def draft_phases(ask: Ask, plan: Plan, depth: Depth) -> Proposal:
+def draft_phases(ask: Ask, plan: Plan, depth: Depth, strategy: str = "") -> Proposal:
     experiments = Nodes(plan, Kind.EXPERIMENT)
     reply = ask(
         Prompt(
             "phases",
             Phases,
-            {"plan": plan},
+            {"plan": plan, "strategy": strategy},
             choices={"experiments": list(experiments)},
             counts={"phases": depth.phases, "experiments": (0, len(experiments))},
         )
@@ -59,31 +60,33 @@ def draft_phases(ask: Ask, plan: Plan, depth: Depth) -> Proposal:
     return Proposal(agent=AGENT, reason="The plan has no roadmap.", ops=ops)
 
 
-def expand_phase(ask: Ask, plan: Plan, phase: Node, depth: Depth) -> Proposal:
+def expand_step(ask: Ask, plan: Plan, step: Node, depth: Depth) -> Proposal:
+    """A phase gets as many levels as the depth has. Any other step gets one."""
     experiments = Nodes(plan, Kind.EXPERIMENT)
-    reply = ask(
-        Prompt(
-            "expand",
-            Tasks,
-            {"plan": plan, "phase": phase, "carried_out": [plan.by_id[key] for key in phase.addresses]},
-            choices={"experiments": list(experiments)},
-            counts={
-                "steps": depth.tasks_per_phase(len(plan.children(None))),
-                "substeps": depth.substeps,
-                "experiments": (0, len(experiments)),
-            },
-        )
-    )
-    ops = list(_siblings(distinct(reply.steps), phase.id, experiments))
-    return Proposal(agent=AGENT, reason=f"The phase “{phase.title}” has no steps.", ops=ops)
+    phases = min(max(len(plan.children(None)), depth.phases[0]), depth.phases[1])
+    inherited = plan.by_id[step.parent].addresses if step.parent else ()
+    values = {
+        "plan": plan,
+        "step": step,
+        "focus": {node.id for node in plan.subtree(step.parent or step.id)},
+        "carried_out": [plan.by_id[key] for key in (step.addresses or inherited)[:4]],
+    }
+    counts = {
+        "steps": (2, 3) if step.parent else depth.tasks_per_phase(phases),
+        "substeps": (0, 0) if step.parent else depth.substeps,
+        "experiments": (0, len(experiments)),
+    }
+    reply = ask(Prompt("expand", Tasks, values, {"experiments": list(experiments)}, counts))
+    ops = list(_siblings(distinct(reply.steps), step.id, experiments))
+    return Proposal(agent=AGENT, reason=f"“{step.title}” is not broken into steps.", ops=ops)
 
 
 def _siblings(drafts: Sequence[Phase | Substep], parent: str | None, experiments: Nodes) -> Iterator[Operation]:
-    """A step can wait only for the one before it, so a draft has no cycles. Only leaves carry estimates."""
+    """A step can wait only for the one before it, so a draft has no cycles. A phase's weeks are its allowance."""
     previous: Add | None = None
     for draft in drafts:
         substeps = distinct(draft.substeps) if isinstance(draft, Task) else []
-        weeks = draft.weeks if isinstance(draft, Substep) and not substeps else None
+        weeks = None if substeps else draft.weeks
         previous = new_node(
             Kind.STEP,
             draft.title,

@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeVar
 
 from projects.plan.lint import fingerprint
 from projects.plan.nodes import Kind, Node, Plan, new_id
-from projects.plan.operations import Add
+from projects.plan.operations import Add, Edit, NodeChanges, Operation
 from projects.plan.values import Evidence
 
 
@@ -48,3 +48,10 @@ def distinct(items: Iterable[T], *, besides: Iterable[Node] = ()) -> list[T]:
             seen.add(mark)
             kept.append(item)
     return kept
+
+
+def citing(node: Node, evidence: Iterable[Evidence]) -> list[Operation]:
+    """The edit that adds these quotations to a node's own, or nothing if it has them all."""
+    known = {item.key for item in node.evidence}
+    new = [item for item in evidence if item.key not in known]
+    return [Edit(id=node.id, set=NodeChanges(evidence=(*node.evidence, *new)))] if new else []

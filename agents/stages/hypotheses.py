@@ -4,6 +4,7 @@ from agents.llm.prompts import Ask, Prompt
 from agents.llm.schemas import Paragraph, Reply, Sentence, Title
 from agents.stages.handles import Quotations, new_node
 from projects.plan.nodes import Kind, Node, Plan
+from projects.plan.operations import Add
 from projects.plan.proposals import Proposal
 from projects.plan.values import Evidence
 
@@ -37,3 +38,13 @@ def propose_hypothesis(ask: Ask, plan: Plan, gap: Node, evidence: Sequence[Evide
         evidence=quotations.pick(reply.evidence),
     )
     return Proposal(agent="Hypothesis writer", reason=f"No hypothesis addresses “{gap.title}”.", ops=[hypothesis])
+
+
+def with_prior_work(proposal: Proposal, nearest: Sequence[Evidence]) -> Proposal:
+    """Show the closest thing that was found beside the hypothesis. No model is asked whether an idea is new."""
+    [node] = proposal.added
+    cited = {item.key for item in node.evidence}
+    prior = [item.model_copy(update={"is_prior_work": True}) for item in nearest if item.key not in cited][:1]
+    return proposal.model_copy(
+        update={"ops": [Add(node=node.model_copy(update={"evidence": (*node.evidence, *prior)}))]}
+    )

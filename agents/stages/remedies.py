@@ -44,7 +44,7 @@ class Insert(Reply):
     step: NewStep
 
     def patch(self, node: Node, nodes: Nodes) -> Ops:
-        return [Add(node=self.step.under(node.parent).node, after=node.id)]
+        return [Add(node=self.step.under(node.parent).node, after=node.id)] if node.kind == Kind.STEP else []
 
 
 class Split(Reply):
@@ -79,8 +79,26 @@ class Relocate(Reply):
         return ops
 
 
+class Reestimate(Reply):
+    action: Literal["reestimate"]
+    weeks: Weeks
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        return [Edit(id=node.id, set=NodeChanges(fields={"weeks": self.weeks}))]
+
+
+class Unchain(Reply):
+    action: Literal["unchain"]
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        """It starts when what it waited for could."""
+        steps = {step.id: step for step in nodes.values()}
+        earlier = tuple(key for direct in node.depends_on if direct in steps for key in steps[direct].depends_on)
+        return [Edit(id=node.id, set=NodeChanges(depends_on=earlier))]
+
+
 class Drop(Reply):
     action: Literal["remove"]
 
     def patch(self, node: Node, nodes: Nodes) -> Ops:
-        return [Remove(id=node.id)]
+        return [Remove(id=node.id)] if node.kind == Kind.STEP else []

@@ -44,13 +44,20 @@ def judge_proposals(ask: Ask, plan: Plan, proposals: Sequence[Proposal]) -> list
         Prompt(
             "revise",
             Rulings,
-            {"plan": plan, "proposals": shown},
+            {"plan": plan, "proposals": shown, "focus": _around(plan, proposals)},
             choices={"proposal": handles},
             counts={"rulings": (1, len(handles))},
         )
     )
     rulings = {handles.index(ruling.proposal): ruling for ruling in reply.rulings}
     return [Verdict(index=index, decision=item.decision, reason=item.reason) for index, item in sorted(rulings.items())]
+
+
+def _around(plan: Plan, proposals: Sequence[Proposal]) -> set[str] | None:
+    """In a short plan the reviser sees everything; in a long one, the nodes at issue and their neighbours."""
+    faulted = [plan.by_id[proposal.node] for proposal in proposals]
+    near = {sibling.id for node in faulted if node.parent for sibling in plan.children(node.parent)}
+    return {*near, *(node.id for node in faulted)} if len(plan.nodes) > 40 else None
 
 
 def build_candidate(plan: Plan, proposals: Sequence[Proposal], *, own: Set[str]) -> tuple[Plan, list[Proposal]]:

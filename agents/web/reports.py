@@ -34,7 +34,16 @@ def export_report(request: SignedInRequest, run_id: int, format: str) -> HttpRes
 def memory(request: SignedInRequest, lab_id: int) -> HttpResponse:
     lab = access_lab(request.user, lab_id, EDIT)
     page = Paginator(lab.memories.defer("vectors"), 30).get_page(request.GET.get("page"))
-    return render(request, "runs/memory.html", {"lab": lab, "page": page, "can": rights_in(request.user, lab.pk)})
+    return render(
+        request,
+        "runs/memory.html",
+        {
+            "lab": lab,
+            "page": page,
+            "adopted": lab.guidance.filter(is_adopted=True),
+            "can": rights_in(request.user, lab.pk),
+        },
+    )
 
 
 @require_POST

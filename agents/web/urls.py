@@ -10,6 +10,10 @@ urlpatterns = [
     path("runs/<int:run_id>/report/<slug:format>/", reports.export_report, name="export_report"),
     path("labs/<int:lab_id>/memory/", reports.memory, name="memory"),
     path("memory/<int:memory_id>/delete/", reports.forget, name="forget"),
+    path("runs/<int:run_id>/calls/<int:call_id>/", views.call, name="call"),
+    path("guidance/<int:guidance_id>/adopt/", views.adopt, name="adopt_guidance"),
+    path("guidance/<int:guidance_id>/drop/", views.drop, name="drop_guidance"),
+    path("runs/<int:run_id>/pause/", views.pause, name="pause_run"),
     path("runs/<int:run_id>/cancel/", views.cancel, name="cancel_run"),
     path("runs/<int:run_id>/resume/", views.resume, name="resume_run"),
 ]

@@ -2,15 +2,17 @@
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from agents.access import access_run
-from agents.actions import cancel_run, resume_run, start_run
+from agents.access import access_guidance, access_run
+from agents.actions import adopt_guidance, cancel_run, drop_guidance, pause_run, resume_run, start_run
 from agents.depths import DEPTHS
-from agents.models import Run
+from agents.models import UNFINISHED, Run
 from projects.access import EDIT, access_project, rights_in
+from projects.plan.document import Document
+from projects.plan.nodes import Plan
 from projects.sources import sources_of
 from projects.web.http import SignedInRequest, done, valid
 from retrieval.sources import SOURCE_NAMES
@@ -23,22 +25,29 @@ class RunForm(forms.ModelForm[Run]):
 
     class Meta:
         model = Run
-        fields = ["kind", "depth"]
+        fields = ["kind", "depth", "node", "request", "token_budget", "cost_budget"]
+
+
+class BudgetForm(forms.ModelForm[Run]):
+    class Meta:
+        model = Run
+        fields = ["token_budget", "cost_budget"]
 
 
 @require_GET
 @never_cache
 def console(request: SignedInRequest, project_id: int) -> HttpResponse:
     project = access_project(request.user, project_id)
-    run = project.runs.first()
+    unfinished = list(project.runs.filter(status__in=UNFINISHED))
+    shown = unfinished or list(project.runs.all()[:1])
     context = {
         "project": project,
         "can": rights_in(request.user, project.lab_id),
-        "run": run,
-        "usage": run and run.usage(),
+        "runs": shown,
+        "is_busy": any(not run.node for run in unfinished),
         "depths": DEPTHS,
         "sources": sources_of(project.lab),
-        "earlier": project.runs.defer("report")[1:RECENT_RUNS],
+        "earlier": project.runs.exclude(pk__in=[run.pk for run in shown]).defer("report", "rival")[:RECENT_RUNS],
         "has_nodes": project.node_records.exists(),
     }
     return render(request, "runs/_console.html", context)
@@ -49,7 +58,14 @@ def console(request: SignedInRequest, project_id: int) -> HttpResponse:
 def run_page(request: SignedInRequest, run_id: int) -> HttpResponse:
     run = access_run(request.user, run_id)
     lab = run.project.lab
-    context = {"lab": lab, "run": run, "usage": run.usage(), "can": rights_in(request.user, lab.pk)}
+    context: dict[str, object] = {
+        "lab": lab,
+        "run": run,
+        "calls": run.calls.defer("messages", "reply"),
+        "can": rights_in(request.user, lab.pk),
+    }
+    if run.rival:
+        context["rival_steps"] = Document(Plan.model_validate(run.rival["plan"])).sections[-1].entries
     return render(request, "runs/_record.html" if "part" in request.GET else "runs/page.html", context)
 
 
@@ -58,6 +74,13 @@ def new_run(request: SignedInRequest, project_id: int) -> HttpResponse:
     project = access_project(request.user, project_id, EDIT)
     start_run(project=project, by=request.user, **valid(RunForm(request.POST)).cleaned_data)
     return done(request, project)
+
+
+@require_POST
+def pause(request: SignedInRequest, run_id: int) -> HttpResponse:
+    run = access_run(request.user, run_id, EDIT)
+    pause_run(run=run)
+    return done(request, run.project)
 
 
 @require_POST
@@ -70,5 +93,30 @@ def cancel(request: SignedInRequest, run_id: int) -> HttpResponse:
 @require_POST
 def resume(request: SignedInRequest, run_id: int) -> HttpResponse:
     run = access_run(request.user, run_id, EDIT)
-    resume_run(run=run)
+    budgets = valid(BudgetForm(request.POST)).cleaned_data
+    resume_run(run=run, **{name: value for name, value in budgets.items() if name in request.POST})
     return done(request, run.project)
+
+
+@require_GET
+def call(request: SignedInRequest, run_id: int, call_id: int) -> HttpResponse:
+    run = access_run(request.user, run_id)
+    return render(
+        request,
+        "runs/call.html",
+        {"lab": run.project.lab, "run": run, "call": get_object_or_404(run.calls, pk=call_id)},
+    )
+
+
+@require_POST
+def adopt(request: SignedInRequest, guidance_id: int) -> HttpResponse:
+    guidance = access_guidance(request.user, guidance_id)
+    adopt_guidance(guidance=guidance, by=request.user)
+    return redirect("memory", guidance.lab_id)
+
+
+@require_POST
+def drop(request: SignedInRequest, guidance_id: int) -> HttpResponse:
+    guidance = access_guidance(request.user, guidance_id)
+    drop_guidance(guidance=guidance)
+    return redirect("memory", guidance.lab_id)

@@ -49,7 +49,9 @@ def _verify_all(evidence: Iterable[Evidence], lab: Lab, *, known: Iterable[Evide
     kept = {item.key: item for item in known if item.verified}
     libraries = lab.library_ids()
     return tuple(
-        kept[item.key].model_copy(update={"support": item.support}) if item.key in kept else _verify(item, libraries)
+        kept[item.key].model_copy(update={"support": item.support, "checked_by": item.checked_by})
+        if item.key in kept
+        else _verify(item, libraries)
         for item in evidence
     )
 

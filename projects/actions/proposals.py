@@ -1,6 +1,7 @@
 """An agent changes only nodes that its own run made and no person has touched. On everything else it suggests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from projects.actions.suggestions import suggest
 from projects.history import History
 from projects.models import Project, Revision, Suggestion
 from projects.plan.errors import Conflict
-from projects.plan.operations import Add, Operation, Patch, dump_patch
+from projects.plan.operations import Add, Edit, Operation, Patch, dump_patch, target_of
 from projects.plan.patch import apply_patch
 from projects.plan.proposals import Proposal, is_outdated, is_within
 
@@ -54,35 +55,59 @@ def commit_proposals(
         else:
             waiting.append(proposal)
     revision = commit_patch(project, allowed, base=project.head, author=author, summary=summary) if allowed else None
-    return Outcome(revision, _suggest_new(project, waiting, base, author, room=len(waiting)))
+    return Outcome(revision, _suggest_new(project, [(base, it) for it in waiting], author, _same_words, len(waiting)))
 
 
 @transaction.atomic
 def suggest_proposals(
-    *, project: Project, proposals: Sequence[Proposal], base: int, author: Author
+    *, project: Project, proposals: Sequence[tuple[int, Proposal]], author: Author, is_asked_for: bool = False
 ) -> list[Suggestion]:
-    """Put the first of these proposals to the team, until MOST_WAITING of the agents' suggestions are open."""
+    """Put proposals, each with its base revision, to the team in this order.
+
+    Unless a person asked for them, they stop at MOST_WAITING open suggestions, and leave out whatever is stale already
+    or would change the same thing as a suggestion that is waiting or was rejected, in whatever words.
+    """
     project = lock_project(project)
+    if is_asked_for:
+        return _suggest_new(project, proposals, author, _same_words, len(proposals))
+    history, fresh = History(project), []
+    for base, proposal in proposals:
+        with suppress(Conflict):
+            history.rebase(proposal.ops, base=base)
+            fresh.append((base, proposal))
     waiting = project.suggestions.filter(status=Suggestion.Status.OPEN, run_id__isnull=False).count()
-    return _suggest_new(project, proposals, base, author, room=MOST_WAITING - waiting)
+    return _suggest_new(project, fresh, author, _same_target, MOST_WAITING - waiting)
 
 
 def _suggest_new(
-    project: Project, proposals: Sequence[Proposal], base: int, author: Author, *, room: int
+    project: Project,
+    proposals: Sequence[tuple[int, Proposal]],
+    author: Author,
+    gist: Callable[[Patch], object],
+    room: int,
 ) -> list[Suggestion]:
-    """Never one that is waiting already, or that the team has rejected."""
-    seen = [_gist(earlier.patch) for earlier in project.suggestions.exclude(status=Suggestion.Status.ACCEPTED)]
+    seen = [gist(earlier.patch) for earlier in project.suggestions.exclude(status=Suggestion.Status.ACCEPTED)]
     suggestions: list[Suggestion] = []
-    for proposal in proposals:
-        if (gist := _gist(proposal.ops)) not in seen and len(suggestions) < room:
-            seen.append(gist)
-            agent = replace(author, name=proposal.agent)
+    for base, it in proposals:
+        if gist(it.ops) not in seen and len(suggestions) < room:
+            seen.append(gist(it.ops))
+            agent = replace(author, name=it.agent)
             suggestions.append(
-                suggest(project=project, patch=proposal.ops, base=base, reason=proposal.reason, author=agent)
+                suggest(project=project, patch=it.ops, base=base, reason=it.reason, author=agent, priority=it.priority)
             )
     return suggestions
 
 
-def _gist(patch: Patch) -> list[object]:
+def _same_words(patch: Patch) -> object:
     """A patch without the ids that were made up for its new nodes."""
     return [(op.node.kind, op.node.title.casefold()) if isinstance(op, Add) else dump_patch([op]) for op in patch]
+
+
+def _same_target(patch: Patch) -> object:
+    """A critic's remedy is its first operation. Any others follow from it."""
+    match op := patch[0]:
+        case Add():
+            return op.op, op.node.parent, op.after, op.node.addresses
+        case Edit():
+            return op.op, op.id, op.set.names
+    return op.op, target_of(op)

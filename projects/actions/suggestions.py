@@ -15,7 +15,7 @@ from projects.plan.operations import Patch, dump_patch
 
 
 @transaction.atomic
-def suggest(*, project: Project, patch: Patch, base: int, reason: str, author: Author) -> Suggestion:
+def suggest(*, project: Project, patch: Patch, base: int, reason: str, author: Author, priority: int = 0) -> Suggestion:
     """The patch must be sound on its base. It may already be stale, so that its author's words are not lost."""
     project = lock_project(project)
     if not patch:
@@ -25,7 +25,7 @@ def suggest(*, project: Project, patch: Patch, base: int, reason: str, author: A
     with suppress(Conflict):
         history.rebase(patch, base=base)
     ops = dump_patch(verify_evidence(name_owners(patch, project), lab=project.lab, head=seen))
-    suggestion = project.suggestions.create(base=base, ops=ops, reason=reason, **author.columns)
+    suggestion = project.suggestions.create(base=base, ops=ops, reason=reason, priority=priority, **author.columns)
     announce(project.pk, "review")
     return suggestion
 

@@ -33,7 +33,7 @@ class SuggestionSerializer(serializers.ModelSerializer[Suggestion]):
     class Meta:
         model = Suggestion
         fields = [
-            *("id", "project", "status", "stale", "base", "ops", "reason"),
+            *("id", "project", "status", "stale", "base", "ops", "reason", "priority"),
             *("author_name", "model", "run_id", "decided_by", "revision", "created_at"),
         ]
 

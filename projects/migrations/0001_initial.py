@@ -331,6 +331,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("queued", "Queued"),
                             ("running", "Running"),
+                            ("paused", "Paused"),
                             ("done", "Done"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
@@ -387,6 +388,12 @@ class Migration(migrations.Migration):
                 ("ops", models.JSONField()),
                 ("reason", models.TextField(blank=True)),
                 (
+                    "priority",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="A critic's rating: 1 minor, 2 serious, 3 fatal."
+                    ),
+                ),
+                (
                     "status",
                     models.CharField(
                         choices=[("open", "Open"), ("accepted", "Accepted"), ("rejected", "Rejected")],
@@ -430,7 +437,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["id"],
+                "ordering": ["-priority", "id"],
             },
         ),
         migrations.CreateModel(

@@ -20,13 +20,14 @@ class Suggestion(Authored):
     base = models.PositiveIntegerField(help_text="The revision that its author saw.")
     ops = models.JSONField()
     reason = models.TextField(blank=True)
+    priority = models.PositiveSmallIntegerField(default=0, help_text="A critic's rating: 1 minor, 2 serious, 3 fatal.")
     status = models.CharField(max_length=12, choices=Status, default=Status.OPEN)
     decided_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
     revision = models.OneToOneField(Revision, models.CASCADE, null=True, related_name="suggestion")
 
     class Meta:
-        ordering = ["id"]
+        ordering = ["-priority", "id"]
         constraints = [
             models.CheckConstraint(
                 condition=Q(status="accepted", revision__isnull=False) | (~Q(status="accepted") & Q(revision=None)),
@@ -40,6 +41,10 @@ class Suggestion(Authored):
     @property
     def is_open(self) -> bool:
         return self.status == self.Status.OPEN
+
+    @property
+    def severity(self) -> str:
+        return ("", "minor", "serious", "fatal")[self.priority]
 
     @cached_property
     def patch(self) -> list[Operation]:

@@ -63,12 +63,16 @@ class Entry:
     def details(self) -> list[Detail]:
         values = self.node.fields
         names = [name for name in FIELDS[self.node.kind] if values.get(name, "") != "" and values[name] is not False]
-        return [Detail(name, caption_of(name), text_of(name, values[name])) for name in names]
+        details = [Detail(name, caption_of(name), text_of(name, values[name])) for name in names]
+        if skill := self.node.skill:
+            caption = "Skill from the library" if skill.source == "library" else "Skill from the model's own knowledge"
+            details.append(Detail(f"skill {skill.source}", caption, skill.name))
+        return details
 
     @property
     def is_proposal(self) -> bool:
         """Steps are left unmarked: few of them cite anything, and none needs to."""
-        return not self.citations and self.node.kind != Kind.STEP
+        return all(item.is_prior_work for item in self.node.evidence) and self.node.kind != Kind.STEP
 
 
 class Section(NamedTuple):

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from projects.plan.nodes import Kind, Plan
+from projects.plan.notices import is_starter
+from projects.plan.schedule import prerequisites, shortest_duration, weeks_available
 
 REQUIRED_FIELDS = [
     ("unfalsifiable", Kind.HYPOTHESIS, "refuted_if", "does not say which result would refute it"),
@@ -29,7 +31,9 @@ class Finding:
 
 def lint(plan: Plan) -> list[Finding]:
     return [
-        finding for rule in (_cycles, _duplicates, _only_children, _loose_ends, _omissions) for finding in rule(plan)
+        finding
+        for rule in (_cycles, _duplicates, _only_children, _loose_ends, _omissions, _timing, _sources)
+        for finding in rule(plan)
     ]
 
 
@@ -43,12 +47,7 @@ def _names(plan: Plan, ids: list[str]) -> str:
 
 
 def _cycles(plan: Plan) -> Iterator[Finding]:
-    # A step ends only when all under it have, so it waits for them too; and they wait for whatever it waits for.
-    graph: dict[str, tuple[str, ...]] = {}
-    for key in plan.labels:
-        node = plan.by_id[key]
-        inherited = graph[node.parent][len(plan.children(node.parent)) :] if node.parent else ()
-        graph[key] = (*(child.id for child in plan.children(key)), *node.depends_on, *inherited)
+    graph = prerequisites(plan)
     while True:
         try:
             TopologicalSorter(graph).prepare()
@@ -89,3 +88,34 @@ def _omissions(plan: Plan) -> Iterator[Finding]:
         for node in plan.of_kind(kind):
             if not node.fields.get(field, "").strip():
                 yield Finding(rule, [node.id], f"{plan.labels[node.id]} {complaint}.")
+
+
+def _timing(plan: Plan) -> Iterator[Finding]:
+    try:
+        duration, available = shortest_duration(plan), weeks_available(plan)
+    except CycleError:
+        return  # nothing can be said of the order until the cycle is broken
+    places = {step.id: place for place, step in enumerate(plan.descendants(None))}
+    for step in plan.descendants(None):
+        label = plan.labels[step.id]
+        if later := [key for key in step.depends_on if places.get(key, -1) > places[step.id]]:
+            yield Finding(
+                "waits-for-later", [step.id, *later], f"Step {label} waits for the later {_names(plan, later)}."
+            )
+        allowance = plan.by_id[step.parent].fields.get("weeks") if step.parent else None
+        if step.parent and allowance and step.fields.get("weeks", 0) > allowance:
+            yield Finding(
+                "outlasts-parent", [step.id, step.parent], f"Step {label} takes longer than the step above it."
+            )
+    if available and duration > available:
+        message = f"The longest chain of steps takes {duration:g} weeks, and the project has {available:.0f}."
+        yield Finding("overrun", [phase.id for phase in plan.children(None)], message)
+
+
+def _sources(plan: Plan) -> Iterator[Finding]:
+    for node in plan.nodes:
+        label = plan.labels[node.id]
+        if any(item.paper.retracted for item in node.evidence):
+            yield Finding("retracted-source", [node.id], f"{label} cites a retracted paper.")
+        if any(item.support == "contradicts" and not is_starter(item.checked_by) for item in node.evidence):
+            yield Finding("contradicted", [node.id], f"{label} is contradicted by a source that it cites.")

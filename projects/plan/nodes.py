@@ -10,7 +10,20 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictBool, StrictFloat, StrictInt, TypeAdapter, ValidationError, model_validator
 
 from projects.plan.errors import InvalidPlan
-from projects.plan.values import Brief, Evidence, Lenient, Line, Links, NodeId, Origin, Owner, Question, Text, Title
+from projects.plan.values import (
+    Brief,
+    Evidence,
+    Lenient,
+    Line,
+    Links,
+    NodeId,
+    Origin,
+    Owner,
+    Question,
+    SkillUse,
+    Text,
+    Title,
+)
 
 MAX_NODES = 2000
 MAX_DEPTH = 12
@@ -73,6 +86,7 @@ class Node(Lenient):
     locked: bool = False
     origin: dict[Line, Origin] = {}
     evidence: Annotated[tuple[Evidence, ...], Field(max_length=100)] = ()
+    skill: SkillUse | None = Field(default=None, exclude_if=lambda value: value is None)
 
     @model_validator(mode="after")
     def _fields_suit_the_kind(self) -> Self:

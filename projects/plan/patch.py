@@ -76,7 +76,9 @@ class _Draft:
         if any(old.value(name) != new.value(name) for name in CLAIM):
             judged_before = {item.key for item in old.evidence}
             update["evidence"] = tuple(
-                item.model_copy(update={"support": "unchecked"}) if item.key in judged_before else item
+                item.model_copy(update={"support": "unchecked", "checked_by": None})
+                if item.key in judged_before
+                else item
                 for item in new.evidence
             )
         self.nodes[op.id] = new.model_copy(update=update)

@@ -8,6 +8,7 @@ from projects.plan.document import caption_of, text_of
 from projects.plan.nodes import Node, Plan
 from projects.plan.operations import EditBrief, Patch
 from projects.plan.patch import apply_patch
+from projects.plan.values import Evidence
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,7 @@ def _text(node: Node, name: str, plan: Plan) -> str:
     if name in {"addresses", "depends_on"}:
         return "; ".join(plan.by_id[key].title for key in node.value(name))
     if name == "evidence":
-        return "\n".join(
-            f"“{item.quote}” ({item.paper.title}{f', p. {item.page}' if item.page else ''})" for item in node.evidence
-        )
+        return "\n".join(_citation(item) for item in node.evidence)
     return text_of(name, node.value(name))
 
 
@@ -75,3 +74,8 @@ def _position(node: Node, plan: Plan) -> str:
     if index := siblings.index(node):
         return f"after “{siblings[index - 1].title}”"
     return f"to the start of “{plan.by_id[node.parent].title}”" if node.parent else "to the start"
+
+
+def _citation(item: Evidence) -> str:
+    notes = [item.paper.title, item.page and f"p. {item.page}", item.support != "unchecked" and item.support]
+    return f"“{item.quote}” ({', '.join(str(note) for note in notes if note)})"

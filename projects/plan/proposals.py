@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import field_serializer
 
 from projects.plan.diff import ADDED, diff_plans
-from projects.plan.nodes import Kind, Plan
+from projects.plan.nodes import Kind, Node, Plan
 from projects.plan.operations import Add, EditBrief, Move, Operation, Patch, dump_patch
 from projects.plan.values import Value
 
@@ -17,6 +17,13 @@ class Proposal(Value):
     agent: str
     reason: str
     ops: list[Operation]
+    node: str = ""
+    """The node that a critic faulted."""
+    priority: int = 0
+
+    @property
+    def added(self) -> list[Node]:
+        return [op.node for op in self.ops if isinstance(op, Add)]
 
     @field_serializer("ops")
     def _dump_ops(self, ops: Patch) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from projects.plan.notices import is_starter
 from projects.plan.values import Evidence, Name, Source
 
 MAX_AUTHORS = 8
@@ -66,7 +67,11 @@ class Citation:
 
     @property
     def label(self) -> str:
-        return self.reference.short + (f", p. {self.evidence.page}" if self.evidence.page else "")
+        return (
+            "Nearest prior work: " * self.evidence.is_prior_work
+            + self.reference.short
+            + (f", p. {self.evidence.page}" if self.evidence.page else "")
+        )
 
     @property
     def caveat(self) -> str:
@@ -74,7 +79,10 @@ class Citation:
             return "retracted"
         if not self.evidence.verified:
             return "not found in the library"
-        return {"contradicts": "contradicts this", "unrelated": "judged unrelated"}.get(self.evidence.support, "")
+        if self.evidence.support == "unrelated" and self.evidence.is_prior_work:
+            return ""
+        caveat = {"contradicts": "contradicts this", "unrelated": "judged unrelated"}.get(self.evidence.support, "")
+        return f"{caveat}, says the starter model" if caveat and is_starter(self.evidence.checked_by) else caveat
 
 
 class Bibliography:

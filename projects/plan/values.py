@@ -112,10 +112,21 @@ class Evidence(Lenient):
     """The SHA-256 of the file that was quoted."""
     verified: bool = False
     support: Literal["supports", "contradicts", "unrelated", "unchecked"] = "unchecked"
+    checked_by: Line | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The model whose opinion `support` is."""
+    is_prior_work: bool = Field(default=False, exclude_if=lambda value: not value)
+    """Put here by code as the nearest thing to the claim that was found, and not as grounds for it."""
 
     @property
     def key(self) -> tuple[str, int | None, str]:
         return self.paper.key, self.page, self.quote
+
+
+class SkillUse(Value):
+    """The skill point that a step applies: one from the library, or one that only the model vouches for."""
+
+    name: Line
+    source: Literal["library", "model"]
 
 
 class Brief(Lenient):

@@ -142,6 +142,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("queued", "Queued"),
                             ("running", "Running"),
+                            ("paused", "Paused"),
                             ("done", "Done"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
@@ -238,6 +239,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("queued", "Queued"),
                             ("running", "Running"),
+                            ("paused", "Paused"),
                             ("done", "Done"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
@@ -311,6 +313,12 @@ class Migration(migrations.Migration):
             name="Skill",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "quote",
+                    models.TextField(
+                        blank=True, editable=False, help_text="The sentence of the passage that shows it."
+                    ),
+                ),
                 ("problem", models.TextField(max_length=2000)),
                 ("name", models.CharField(max_length=300)),
                 ("description", models.TextField(max_length=4000)),

@@ -1,4 +1,5 @@
 // The project page.
+import "./ask.js";
 import { rescue } from "./composer.js";
 import { LivePage } from "./live.js";
 import { reasonFor, toast } from "./toast.js";

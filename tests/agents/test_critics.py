@@ -3,12 +3,12 @@ import json
 import pytest
 
 from agents.llm.replies import parse_reply
-from agents.stages.critics import CRITICS, criticise
+from agents.stages.critics import CRITICS, Advice, criticise
 from projects.plan.patch import apply_patch
 from tests.samples import sample_plan
 from tests.scripted import fault
 
-LOGIC, GRANULARITY, RIGOUR = CRITICS[:3]
+LOGIC, GRANULARITY, RIGOUR, NOVELTY, FEASIBILITY = CRITICS
 
 
 def new(title):
@@ -19,7 +19,7 @@ def outcome(critic, found):
     """The plan after the remedy, or None if the remedy was dropped."""
     plan = sample_plan()
     proposals = criticise(
-        lambda it: parse_reply(json.dumps({"faults": [found]}), it.reply, it.schema), critic, plan, None
+        lambda it: parse_reply(json.dumps({"faults": [found]}), it.reply, it.schema), critic, plan, Advice()
     )
     return apply_patch(plan, proposals[0].ops) if proposals else None
 
@@ -59,8 +59,16 @@ def test_the_rigour_critic_rewrites_one_field():
         (LOGIC, fault("1.2", action="move_after", other="1.1")),
         (LOGIC, fault("2", action="retitle", title="Step b")),
         (GRANULARITY, fault("2", action="split", parts=[new("Same"), new("same")])),
+        (FEASIBILITY, fault("E1", action="remove")),
+        (FEASIBILITY, fault("1.1", action="unchain")),
         (RIGOUR, fault("H1", action="rewrite", field="controls", text="A hypothesis has none")),
     ],
 )
 def test_a_remedy_that_is_impossible_or_changes_nothing_is_dropped(critic, found):
     assert outcome(critic, found) is None
+
+
+def test_the_novelty_and_feasibility_critics_have_remedies_of_their_own():
+    assert outcome(NOVELTY, fault("G1", action="retitle", title="Narrower")).by_id["g1"].title == "Narrower"
+    assert outcome(FEASIBILITY, fault("2", action="reestimate", weeks=6)).by_id["b"].fields == {"weeks": 6}
+    assert outcome(FEASIBILITY, fault("1.2", action="unchain")).by_id["a2"].depends_on == ()

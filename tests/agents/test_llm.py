@@ -1,9 +1,11 @@
 import json
+import threading
 
 import pytest
 
+from agents.endpoints import planner
 from agents.llm import client as client_module
-from agents.llm.client import Client, Endpoint
+from agents.llm.client import Client
 from agents.llm.errors import BadReply, ModelError
 from agents.llm.prompts import Prompt, estimate_tokens
 from agents.llm.replies import parse_reply
@@ -26,12 +28,12 @@ GOOD = json.dumps({"title": "A title", "evidence": ["S2"]})
 
 
 @pytest.fixture
-def complete(model, monkeypatch):
+def complete(db, model, monkeypatch):
     monkeypatch.setattr(client_module, "RETRY_SECONDS", (0, 0))
 
     def answered_by(*answers):
         model.script = dict.fromkeys(["pick", ""], lambda call: answers[min(len(model.calls), len(answers)) - 1])
-        return Client(Endpoint.from_settings()).complete([{"role": "user", "content": "Pick"}], SCHEMA, name="pick")
+        return Client(planner()).complete([{"role": "user", "content": "Pick"}], SCHEMA, name="pick")
 
     return answered_by
 
@@ -50,7 +52,7 @@ def test_a_passing_failure_is_retried_in_one_layer(complete, model):
     [
         (error(503, "Loading"), 3, "answered 503: Loading."),
         (error(429, "Pay up", code="insufficient_quota"), 1, "answered 429: Pay up."),
-        (error(404, "No such model"), 1, "Check LABMAP_MODEL"),
+        (error(404, "No such model"), 1, "Check the model's name"),
         (error(200, "Upstream died"), 1, "reported an error: Upstream died"),
         (Response(b"<html>Welcome</html>"), 1, "did not answer like an OpenAI-compatible endpoint"),
     ],
@@ -59,6 +61,19 @@ def test_a_lasting_failure_names_its_cause(complete, model, answer, calls, cause
     with pytest.raises(ModelError, match=cause):
         complete(answer)
     assert len(model.calls) == calls
+
+
+def test_an_endpoint_that_hangs_is_given_up_at_its_time_limit(complete, model, settings):
+    settings.LABMAP_MODEL_TIMEOUT, given_up = 0.2, threading.Event()
+    model.script["pick"] = lambda call: given_up.wait(30) and GOOD
+    with pytest.raises(ModelError, match=r"time limit of 0\.2 s"):
+        Client(planner()).complete([{"role": "user", "content": "Pick"}], SCHEMA, name="pick")
+    given_up.set()
+
+
+def test_a_reply_limit_that_is_too_high_is_lowered(complete, model):
+    complete(error(400, "max_tokens is too large"), GOOD)
+    assert [call.body["max_tokens"] for call in model.calls] == [10666, 5333]
 
 
 def test_an_endpoint_that_is_down_is_named(complete, settings):
@@ -77,7 +92,7 @@ def test_the_client_falls_back_to_the_dialect_that_an_endpoint_speaks(complete, 
         None,
     ]
     assert ["max_tokens" in body for body in bodies] == [True, False, False, False]
-    assert '"enum": ["S1", "S2"]' in model.calls[-1].prompt
+    assert '"enum":["S1","S2"]' in model.calls[-1].prompt
 
 
 @pytest.mark.parametrize(
@@ -98,7 +113,10 @@ def test_only_a_local_decoder_is_given_string_lengths(complete, model, settings,
     assert ("maxLength" in model.calls[0].schema["properties"]["title"]) is is_local
 
 
-@pytest.mark.parametrize("text", [GOOD, f"```json\n{GOOD}\n```", f"<think>{{hm}}</think>\n{GOOD}", f"hm</think>{GOOD}"])
+@pytest.mark.parametrize(
+    "text",
+    [GOOD, f"```json\n{GOOD}\n```", f"<think>{{hm}}</think>\n{GOOD}", f"hm</think>{GOOD}", f"Here: {GOOD} Enjoy."],
+)
 def test_fences_and_thinking_are_removed(text):
     assert parse_reply(text, Pick, SCHEMA).evidence == ["S2"]
 
@@ -137,7 +155,7 @@ def test_a_prompt_sheds_detail_to_fit_and_is_never_cut_silently():
     assert estimate_tokens(tight) < 2000
     assert "150 Step s149" in tight
     with pytest.raises(ModelError, match="LABMAP_MODEL_CONTEXT"):
-        prompt.messages(room=500)
+        prompt.messages(room=300)
 
 
 def test_users_text_is_neither_a_template_nor_able_to_close_its_tag():

@@ -1,5 +1,3 @@
-from itertools import count
-
 import pytest
 from django.core.files.base import ContentFile
 
@@ -31,7 +29,7 @@ def test_a_run_passes_every_stage_and_the_plan_grows_as_it_goes(seeded, model):
     stages = [event.stage for event in run.events.filter(level="stage")]
     assert (
         " ".join(stages)
-        == "papers survey report gaps hypotheses experiments draft knowledge critics revise evaluate suggest"
+        == "papers survey report gaps hypotheses experiments draft knowledge critics revise evaluate citations suggest"
     )
     plan = seeded.latest().plan
     assert [len(plan.of_kind(kind)) for kind in Kind] == [2, 2, 2, 12]
@@ -40,18 +38,24 @@ def test_a_run_passes_every_stage_and_the_plan_grows_as_it_goes(seeded, model):
         ("model", "scripted")
     }
     sizes = [len(revision.plan.nodes) for revision in seeded.revisions.order_by("number")]
-    assert sizes == [0, 2, 3, 4, 5, 6, 10, 12, 14, 16, 18]
-    assert run.usage() == {"calls": (n := len(model.calls)), "prompt_tokens": 100 * n, "completion_tokens": 20 * n}
+    assert sizes == [0, 2, 3, 4, 5, 6, 10, 12, 14, 16, 18, 18]
+    assert run.usage() | {"seconds": 0} == {
+        "cost": None,
+        "seconds": 0,
+        "calls": (n := len(model.calls)),
+        "prompt_tokens": 100 * n,
+        "completion_tokens": 20 * n,
+    }
 
 
 def test_every_quotation_is_copied_from_a_stored_passage(seeded, model):
-    model.script["knowledge"] = lambda call: model.fill(call.schema, "", bound="maxItems")
+    model.script |= dict.fromkeys(["skills", "knowledge"], lambda call: model.fill(call.schema, "", bound="maxItems"))
     run_on(seeded)
     nodes = [node for node in seeded.latest().plan.nodes if node.evidence]
-    assert {node.kind for node in nodes} == {Kind.GAP, Kind.STEP}
+    assert {node.kind for node in nodes} == {Kind.GAP, Kind.HYPOTHESIS, Kind.STEP}
     for item in (item for node in nodes for item in node.evidence):
         passage = Passage.objects.get(paper=item.paper.id, page=item.page, text__contains=item.quote)
-        assert (item.verified, item.support, item.checksum) == (True, "unchecked", passage.paper.checksum)
+        assert (item.verified, item.checksum) == (True, passage.paper.checksum)
 
 
 def test_an_invented_citation_is_turned_down_and_asked_again(seeded, model):
@@ -193,11 +197,12 @@ def test_an_experiment_for_a_hypothesis_that_was_reworded_meanwhile_is_only_sugg
     assert project.suggestions.filter(author_name="Experiment designer").exists()
 
 
-def test_the_critics_never_leave_more_than_fifteen_suggestions_open(project, model):
-    serial = count()
+def test_the_critics_never_leave_more_than_fifteen_suggestions_open(blank_project, model):
+    run_on(blank_project, depth="standard")
+    labels = (label for label in blank_project.latest().plan.labels.values() if "." in label)
     model.script["logic"] = lambda call: {
-        "faults": [fault("2", action="retitle", title=f"T{next(serial)}") for _ in "abc"]
+        "faults": [fault(next(labels), action="retitle", title="New") for _ in "abcde"]
     }
-    for _ in range(6):
-        run_on(project, "review")
-    assert project.suggestions.count() == 15
+    for _ in range(4):
+        run_on(blank_project, "review")
+    assert blank_project.suggestions.count() == 15

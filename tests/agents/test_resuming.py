@@ -49,7 +49,7 @@ def test_a_run_killed_before_every_write_still_ends_whole_and_pays_once(blank_pr
 
     run = Run.objects.get()
     assert (run.status, survived) == ("done", set(run.journal.values_list("key", flat=True)))
-    assert len(model.calls) == run.calls.values("key").distinct().count() == 19
+    assert len(model.calls) == run.calls.values("key").distinct().count() == 24
     assert (
         blank_project.revisions.count(),
         len(blank_project.latest().plan.nodes),
@@ -61,7 +61,7 @@ def test_a_failed_run_resumes_on_what_it_had_read_whatever_changed_since(blank_p
     model.script["expand"] = Response({"error": {"message": "Bad key sk-scripted-key"}}, 401)
     run = run_on(blank_project)
     assert run.status == "failed"
-    assert run.error.endswith("answered 401: Bad key [key]. Check OPENAI_API_KEY.")
+    assert run.error.endswith("answered 401: Bad key [key]. Check the API key.")
 
     phase = blank_project.latest().plan.children(None)[0]
     patch_as(owner, blank_project, edit(phase.id, title="Renamed by hand"))

@@ -124,7 +124,7 @@ def test_a_change_that_conflicts_with_a_persons_becomes_a_suggestion(drafted, ow
 
 
 def test_accepting_takes_a_node_out_of_the_runs_hands(drafted, owner):
-    [waiting] = suggest_proposals(project=drafted, proposals=[proposal(edit("p1", title="x"))], base=2, author=CRITIC)
+    [waiting] = suggest_proposals(project=drafted, proposals=[(2, proposal(edit("p1", title="x")))], author=CRITIC)
     accept_suggestion(suggestion=waiting, by=owner)
     assert propose(drafted, edit("p1", title="y")).revision is None
 

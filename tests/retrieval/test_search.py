@@ -10,6 +10,7 @@ from retrieval.corrections import correct_paper
 from retrieval.models import Library, Passage, Postings
 from retrieval.search import dense, lexical, search
 from retrieval.search.terms import highlight, query_terms, terms_of
+from retrieval.tasks import tend_index
 from tests.conftest import import_file, work
 from tests.samples import GLACIER, SETTLEMENT, bibtex, entry
 
@@ -108,6 +109,8 @@ def test_a_large_library_gets_an_index_that_costs_its_neighbours_and_filters_not
     small = Library.objects.create(name="Small")
     shelf(library, *(f"Coral larvae settled on tile {number}." for number in range(40)), GLACIER)
     shelf(small, GLACIER)
+    tend_index(library.pk)
+    tend_index(small.pk)
     [index] = hnsw_indexes()
     with CaptureQueriesContext(connection) as queries:
         assert len(found(library, "coral larvae", limit=2)) == 2
@@ -120,7 +123,7 @@ def test_a_large_library_gets_an_index_that_costs_its_neighbours_and_filters_not
     assert found(small, "coral larvae", limit=2) == [GLACIER]
     assert found(library, "coral larvae", limit=2, papers=library.papers.filter(abstract=GLACIER)) == [GLACIER]
     library.papers.exclude(abstract=GLACIER).delete()
-    shelf(library, GLACIER)
+    tend_index(library.pk)
     assert hnsw_indexes() == []
 
 

@@ -14,6 +14,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 from agents.actions import cancel_run, start_run
 from agents.depths import DEPTHS
 from agents.models import Event, Run
+from agents.templatetags.runs import usage_line
 from jobs.models import Status
 from projects.actions.authors import Author
 from projects.actions.labs import create_lab
@@ -83,11 +84,12 @@ class Command(BaseCommand):
                 cancel_run(run=run)
         kept = f"What was drafted is kept as project {run.project_id}, which `labmap up` shows to the lab's owner."
         if run.status != Status.DONE:
-            raise CommandError(f"{run.error or 'The run was cancelled.'} {kept}")
+            raise CommandError(f"{run.error} {kept}" if run.error else f"The run was {run.status}. {kept}")
         try:
             out.write_bytes(export_revision(run.project.latest(), out.suffix[1:].lower()))
         except (ExportFailed, OSError) as error:
             raise CommandError(f"{out} could not be written: {error}. {kept}") from error
+        self.stderr.write(usage_line(run.usage()), style_func=str)
         self.stdout.write(f"Wrote {out}")
 
     @transaction.atomic

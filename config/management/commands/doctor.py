@@ -1,11 +1,11 @@
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from agents.llm.client import Client, Endpoint
+from agents.endpoints import evaluator, planner
 from agents.llm.errors import ModelError
 from agents.llm.probe import probe
 from projects.sources import CROSSREF, offered_sources
@@ -27,7 +27,10 @@ class Command(BaseCommand):
     help = "Try the chat model, the embedder and each allowed source, and say what is wrong."
 
     def handle(self, **_: Any) -> None:
-        trials: dict[str, Callable[[], str]] = {"model": try_model, "embedder": try_embedder}
+        trials: dict[str, Callable[[], str]] = {"model": lambda: probe(planner()), "embedder": try_embedder}
+        with suppress(ModelError):  # the model's own trial reports it
+            if evaluator() != planner():
+                trials["evaluator"] = lambda: probe(evaluator())
         trials |= {name: partial(try_source, name) for name in offered_sources()}
         failed = []
         for name, trial in trials.items():
@@ -41,11 +44,6 @@ class Command(BaseCommand):
                 self.stdout.write(f"off     {name}: {why_unavailable(name)}")
         if failed:
             raise CommandError(f"Not working: {', '.join(failed)}.")
-
-
-def try_model() -> str:
-    with closing(Client(Endpoint.from_settings())) as client:
-        return probe(client)
 
 
 def try_embedder() -> str:

@@ -1,12 +1,14 @@
-from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Count, Q, Sum
+from django.utils import timezone
 
 from agents.depths import DEPTHS
-from agents.stages.findings import Finding
-from jobs.models import ACTIVE, Job
-from projects.models import Lab, Project, User
+from jobs.models import ACTIVE, Job, Status
+from projects.models import Project, User
 from retrieval.models import Sighting
+
+UNFINISHED = (*ACTIVE, Status.PAUSED)
 
 
 class Stage(models.TextChoices):
@@ -23,6 +25,7 @@ class Stage(models.TextChoices):
     CRITICS = "critics", "Criticising"
     REVISE = "revise", "Revising"
     EVALUATE = "evaluate", "Evaluating"
+    CITATIONS = "citations", "Checking citations"
     SUGGEST = "suggest", "Leaving suggestions"
 
 
@@ -34,43 +37,56 @@ class Run(Job):
         REVIEW = "review"
         SURVEY = "survey"
 
+    class Request(models.TextChoices):
+        EXPAND = "expand"
+        CRITIQUE = "critique"
+        EVIDENCE = "evidence", "Find evidence"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     started_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     kind = models.CharField(max_length=12, choices=Kind)
     depth = models.CharField(max_length=12, choices={name: name.capitalize() for name in DEPTHS})
     sources = models.JSONField(default=list)
+    node = models.CharField(max_length=64, blank=True, help_text="The one node that a review is about.")
+    request = models.CharField(max_length=12, choices=Request, blank=True)
+    token_budget = models.PositiveBigIntegerField(null=True, blank=True)
+    cost_budget = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)], help_text="In dollars.")
     model = models.CharField(max_length=200)
     stage = models.CharField(max_length=20, choices=Stage, blank=True)
     percent = models.PositiveSmallIntegerField(default=0)
     report = models.JSONField(null=True, editable=False)
+    rival = models.JSONField(null=True, editable=False, help_text="The roadmap that came second, and why.")
     sightings = models.ManyToManyField(Sighting, related_name="+", editable=False)
 
     class Meta:
         ordering = ["-id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["project"], condition=Q(kind="plan", status__in=ACTIVE), name="one_writing_run_a_project"
+                fields=["project"], condition=Q(kind="plan", status__in=UNFINISHED), name="one_writing_run_a_project"
             )
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} run {self.pk}"
+        return f"{self.get_request_display() or self.get_kind_display()} run {self.pk}"
 
     def warnings(self) -> list[str]:
         return [event.text for event in self.events.filter(level=Event.Level.WARNING)]
 
-    def usage(self) -> dict[str, int | None]:
-        """Token counts are None where the endpoint reported none."""
-        return self.calls.aggregate(
-            calls=Count("pk"), prompt_tokens=Sum("prompt_tokens"), completion_tokens=Sum("completion_tokens")
-        )
+    def usage(self) -> dict[str, float | None]:
+        """A sum is None if any of its parts is unknown. `seconds` is the time since the run was started."""
+        names = ("prompt_tokens", "completion_tokens", "cost")
+        sums = {f"{name}_sum": Sum(name, default=0) for name in names}
+        totals = self.calls.aggregate(calls=Count("pk"), **sums, **{f"{name}_known": Count(name) for name in names})
+        known = {name: totals[f"{name}_sum"] if totals[f"{name}_known"] == totals["calls"] else None for name in names}
+        seconds = ((self.finished_at or timezone.now()) - self.created_at).total_seconds()
+        return {"calls": totals["calls"], **known, "seconds": round(seconds, 1)}
 
     @property
     def stages(self) -> list[str]:
         """Those that this kind of run passes, for its progress bar."""
         shorter = {
             self.Kind.SURVEY.value: Stage.values[:3],
-            self.Kind.REVIEW.value: [Stage.CRITICS.value, Stage.SUGGEST.value],
+            self.Kind.REVIEW.value: [Stage.CRITICS.value, Stage.CITATIONS.value, Stage.SUGGEST.value],
         }
         return shorter.get(self.kind, Stage.values)
 
@@ -102,7 +118,12 @@ class ModelCall(models.Model):
     fault = models.TextField(blank=True, help_text="Why the reply was turned down.")
     prompt_tokens = models.PositiveIntegerField(null=True)
     completion_tokens = models.PositiveIntegerField(null=True)
+    budget_tokens = models.PositiveBigIntegerField(
+        help_text="Both counts, or an estimate where the endpoint gave none."
+    )
+    cost = models.FloatField(null=True, help_text="In dollars, where the prices are known.")
     seconds = models.FloatField()
+    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
@@ -133,30 +154,3 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class Memory(models.Model):
-    """A good finding, kept for one lab's later runs."""
-
-    lab = models.ForeignKey(Lab, models.CASCADE, related_name="memories", db_index=False)
-    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
-    key = models.CharField(max_length=500, help_text="Of the finding's question.")
-    topic = models.TextField(help_text="The question of the project that it was found for.")
-    data = models.JSONField()
-    score = models.FloatField()
-    model = models.CharField(max_length=200)
-    embedder = models.CharField(max_length=300, blank=True)
-    vectors = ArrayField(models.FloatField(), default=list, help_text="The topic's, then the question's.")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["-id"]
-        verbose_name_plural = "memories"
-        constraints = [models.UniqueConstraint(fields=["lab", "key", "model"], name="one_memory_a_question")]
-
-    def __str__(self) -> str:
-        return self.key
-
-    @property
-    def finding(self) -> Finding:
-        return Finding.model_validate(self.data)

@@ -1,0 +1,32 @@
+"""A run pauses before the first call that it would make over its own budget or its lab's."""
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from agents.models import LabBudget, ModelCall, Run
+
+
+class OverBudget(Exception):
+    pass
+
+
+def check_budgets(run: Run) -> None:
+    _check("The run's budget", run.calls.all(), run.token_budget, run.cost_budget)
+    if budget := LabBudget.objects.filter(lab=run.project.lab_id).first():
+        month = timezone.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+        calls = ModelCall.objects.filter(run__project__lab=budget.lab_id, created_at__gte=month)
+        _check("The lab's monthly budget", calls, budget.tokens, budget.cost)
+
+
+def _check(name: str, calls: QuerySet[ModelCall], tokens: int | None, cost: float | None) -> None:
+    if tokens is None and cost is None:
+        return
+    used = calls.aggregate(
+        tokens=Sum("budget_tokens", default=0), spent=Sum("cost", default=0), unknown=Count("pk", filter=Q(cost=None))
+    )
+    if tokens is not None and used["tokens"] >= tokens:
+        raise OverBudget(f"{name} of {tokens:,} tokens is used up ({used['tokens']:,}). Raise it to go on.")
+    if cost is not None and used["spent"] >= cost:
+        raise OverBudget(f"{name} of ${cost:,.2f} is used up (${used['spent']:,.2f}). Raise it to go on.")
+    if cost is not None and used["unknown"]:
+        raise OverBudget(f"{name} is in dollars, but the cost of some calls is unknown. Use a budget in tokens.")

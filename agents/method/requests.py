@@ -1,0 +1,53 @@
+"""What a person can ask about one node. The answer is always suggestions."""
+
+from agents.desk import Desk
+from agents.method.citations import labelled
+from agents.method.claims import experiment_for, hypothesis_for
+from agents.method.critique import critique
+from agents.method.roadmap import steps_for
+from agents.models import Run
+from agents.stages.critics import Advice
+from agents.stages.handles import citing, new_node
+from agents.stages.support import select_evidence
+from projects.plan.nodes import Kind, Node, Plan
+from projects.plan.patch import apply_patch
+from projects.plan.proposals import Proposal
+
+
+def expand(desk: Desk, plan: Plan, node: Node) -> list[Proposal]:
+    """A gap gets a hypothesis, a hypothesis an experiment, an experiment a phase, and a step smaller steps."""
+    if node.kind == Kind.EXPERIMENT:
+        add = new_node(Kind.STEP, node.title, addresses=[node.id])
+        phase = desk.journal.remember("request/phase", Proposal, lambda: Proposal(agent="", reason="", ops=[add]))
+        steps = steps_for(desk, "request", apply_patch(plan, phase.ops), phase.added[0])
+        proposal = steps.model_copy(update={"ops": [*phase.ops, *steps.ops]})
+    else:
+        write = {Kind.GAP: hypothesis_for, Kind.HYPOTHESIS: experiment_for, Kind.STEP: steps_for}[node.kind]
+        proposal = write(desk, "request", plan, node)
+    return [proposal.model_copy(update={"reason": f"Asked to expand “{node.title}”."})]
+
+
+def criticise(desk: Desk, plan: Plan, node: Node) -> list[Proposal]:
+    advice = Advice(desk.quotations("request", node.title, share=0.5), None, desk.rejected_by_the_team("request"))
+    found = critique(desk, "request", plan, advice, only=frozenset(it.id for it in plan.subtree(node.id)))
+    if found is None:
+        desk.give_up("request", "No critic gave a usable answer.")
+    return found
+
+
+def find_evidence(desk: Desk, plan: Plan, node: Node) -> list[Proposal]:
+    known = {item.key for item in node.evidence}
+    candidates = [item for item in desk.quotations("request", node.title) if item.key not in known]
+    chosen = desk.do("request", select_evidence, plan, node, candidates) if candidates else []
+    bearing = [item for item in labelled(desk, "request/labels", plan, node, chosen) if item.support != "unrelated"]
+    if not bearing:
+        desk.tell("request/none", "Nothing in the library bears on this.")
+        return []
+    return [Proposal(agent="Evidence finder", reason="These sentences bear on it.", ops=citing(node, bearing))]
+
+
+REQUESTS = {
+    Run.Request.EXPAND.value: expand,
+    Run.Request.CRITIQUE.value: criticise,
+    Run.Request.EVIDENCE.value: find_evidence,
+}

@@ -1,0 +1,17 @@
+from agents.models.endpoints import LabBudget, ModelEndpoint
+from agents.models.learning import Guidance, Memory, SkillExtraction
+from agents.models.runs import UNFINISHED, Event, JournalEntry, ModelCall, Run, Stage
+
+__all__ = [
+    "UNFINISHED",
+    "Event",
+    "Guidance",
+    "JournalEntry",
+    "LabBudget",
+    "Memory",
+    "ModelCall",
+    "ModelEndpoint",
+    "Run",
+    "SkillExtraction",
+    "Stage",
+]
