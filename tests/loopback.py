@@ -4,6 +4,7 @@ import json
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -11,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Request:
     method: str
     path: str
-    headers: dict
+    headers: Message
     body: bytes
 
     @property
@@ -33,7 +34,7 @@ def serve(respond):
     class Handler(BaseHTTPRequestHandler):
         def answer(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            response = respond(Request(self.command, self.path, dict(self.headers), body))
+            response = respond(Request(self.command, self.path, self.headers, body))
             is_raw = isinstance(response.body, bytes)
             data = response.body if is_raw else json.dumps(response.body).encode()
             headers = {"Content-Type": "text/plain" if is_raw else "application/json", "Content-Length": len(data)}

@@ -94,12 +94,23 @@ def test_two_people_plan_together(site, open_page):
     expect(olga.locator("#history li").first).to_contain_text("Logic critic (scripted), accepted by Tariq Aziz")
     snap(olga, "project-history")
 
+    tariq.get_by_label("Ask the agents about 2.1").click()
+    snap(tariq, "project-ask")
+    tariq.get_by_role("button", name="Expand it").click()
+    expect(olga.locator("#suggestions")).to_contain_text("Asked to expand")
+
     tariq.get_by_text("Export", exact=True).click()
     with tariq.expect_download() as download:
         tariq.get_by_role("link", name="PDF", exact=True).click()
     text = " ".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(download.value.path()))
     assert "Calibrate the flume" in text
     assert "Warm Water and Coral Settlement" in text.split("References")[-1]
+
+    olga.goto("/runs/1/")
+    snap(olga, "run-record")
+    olga.locator("#calls a").first.click()
+    expect(olga.locator("pre").nth(1)).to_contain_text(QUESTION)
+    snap(olga, "call")
 
     # The admin curates a corpus.
     olga.goto("/admin/retrieval/corpus/add/")
