@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+from django.template.defaultfilters import pluralize
+
 from agents.desk import Desk
 from agents.quoting import quotations_in, quotations_of, relevance_of
 from projects.actions.library import note_retractions
@@ -47,7 +49,9 @@ class Searcher:
             if answer.failure:
                 self.desk.warn(here, f"{caption} {source.label} failed. {answer.failure}")
             else:
-                self.desk.tell(here, f"{caption} {source.label}: {len(answer.results) or 'no'} results")
+                self.desk.tell(
+                    here, f"{caption} {source.label}: {len(answer.results) or 'no'} result{pluralize(answer.results)}"
+                )
 
         waiting = [source for source in self.outside if not journal.has(f"{key}/{source.name}")]
         with ThreadPoolExecutor(max(1, len(waiting)), thread_name_prefix="source") as pool:

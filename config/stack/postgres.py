@@ -86,6 +86,7 @@ class Postgres:
                 f"--username={NAME}",
                 f"--pwfile={password_file}",
                 "--auth=scram-sha-256",
+                "--set=scram_iterations=1",  # stretching protects a weak password, and slows every connection
                 "--encoding=UTF8",
                 "--locale=C",
                 f"--lc-ctype={CHARACTER_LOCALE}",

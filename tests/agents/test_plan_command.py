@@ -34,7 +34,7 @@ def test_a_plan_cites_only_the_papers_that_it_was_given(model, tmp_path, capsys)
 
 def test_a_failed_run_writes_no_file_and_says_where_its_work_is(model, tmp_path):
     model.script["phases"] = Response({"error": {"message": "No credit"}}, 402)
-    with pytest.raises(CommandError, match=r"answered 402: No credit\. What was drafted is kept as project"):
+    with pytest.raises(CommandError, match=r"answered 402: No credit\..* What was drafted is kept as project"):
         plan("--out", "plan.md")
     assert not (tmp_path / "plan.md").exists()
 

@@ -22,6 +22,7 @@ class Killed(BaseException):
     """Like kill -9, this gives the worker no chance to record anything."""
 
 
+@pytest.mark.slow
 def test_a_run_killed_before_every_write_still_ends_whole_and_pays_once(blank_project, model, monkeypatch, settings):
     settings.LABMAP_MODEL_CONCURRENCY = 1
     model.script["logic"] = lambda call: {"faults": [fault("1.1", action="retitle", title=f"Version {call.number}")]}

@@ -47,7 +47,7 @@ def test_results_are_merged_across_sources_and_the_console_shows_each_step(blank
     for line in (
         "Subtask 2: How does heat affect coral larvae?",
         "[1] Searching for “coral larvae flow”",
-        "[1] arXiv: 1 results",
+        "[1] arXiv: 1 result",
         "[2] OpenAlex: 2 results",
         "[2] Scored 8 of 10 (relevance 8, specificity 8, source quality 8, completeness 8)",
     ):
