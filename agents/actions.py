@@ -5,6 +5,7 @@ from django.db import transaction
 
 from agents.budgets import OverBudget, check_budgets
 from agents.endpoints import planner_name
+from agents.llm.errors import ModelError
 from agents.models import UNFINISHED, Guidance, Run
 from jobs.models import Status
 from projects.actions.patches import lock_project
@@ -66,7 +67,7 @@ def resume_run(*, run: Run, **budgets: float | None) -> None:
         setattr(run, name, value)
     try:
         check_budgets(run)
-    except OverBudget as error:
+    except (OverBudget, ModelError) as error:
         raise Busy(error) from error
     run.enqueue()
 

@@ -60,7 +60,7 @@ def ask_model(prompt: Prompt[R], *, key: str, client: Client, journal: Journal, 
             call.fault = str(error)
         journal.record_call(call)
         if reply is not None:
-            return reply
+            return parse_reply(journal.used_reply(key) or completion.text, prompt.reply, schema)
         fault, tries = call.fault, tries + 1
     raise BadReply(f"The model gave no usable reply to the {prompt.name} prompt in {TRIES} tries: {fault}.")
 

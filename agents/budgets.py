@@ -1,8 +1,9 @@
 """A run pauses before the first call that it would make over its own budget or its lab's."""
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
+from agents.endpoints import planner
 from agents.models import LabBudget, ModelCall, Run
 
 
@@ -22,11 +23,17 @@ def _check(name: str, calls: QuerySet[ModelCall], tokens: int | None, cost: floa
     if tokens is None and cost is None:
         return
     used = calls.aggregate(
-        tokens=Sum("budget_tokens", default=0), spent=Sum("cost", default=0), unknown=Count("pk", filter=Q(cost=None))
+        tokens=Sum("budget_tokens", default=0),
+        spent=Sum("cost", default=0),
+        unknown=Sum("budget_tokens", filter=Q(cost=None)),
     )
     if tokens is not None and used["tokens"] >= tokens:
         raise OverBudget(f"{name} of {tokens:,} tokens is used up ({used['tokens']:,}). Raise it to go on.")
-    if cost is not None and used["spent"] >= cost:
-        raise OverBudget(f"{name} of ${cost:,.2f} is used up (${used['spent']:,.2f}). Raise it to go on.")
-    if cost is not None and used["unknown"]:
-        raise OverBudget(f"{name} is in dollars, but the cost of some calls is unknown. Use a budget in tokens.")
+    if cost is None:
+        return
+    # Calls of unknown cost count at the planner's present output price, which errs on the high side.
+    estimate = planner().cost_of(0, used["unknown"]) if used["unknown"] else 0
+    if estimate is None:
+        raise OverBudget(f"{name} is in dollars, but the cost is unknown. Set the model's prices, or budget in tokens.")
+    if (spent := used["spent"] + estimate) >= cost:
+        raise OverBudget(f"{name} of ${cost:,.2f} is used up (${spent:,.2f}). Raise it to go on.")

@@ -45,9 +45,12 @@ class Journal:
     def record_call(self, call: ModelCall) -> None:
         """Needs no lease: a reply that arrives after a cancellation has been paid for, and a resume can use it."""
         call.run = self.run
-        with suppress(IntegrityError), transaction.atomic():  # another attempt was answered first, or the run is gone
-            call.save()
-            self.run.announce()
+        for fault in (call.fault, "another attempt of the run was answered first"):  # both were paid for
+            call.fault = fault
+            with suppress(IntegrityError), transaction.atomic():
+                call.save()
+                self.run.announce()
+                return
 
     def forget(self, prefix: str, suffix: str) -> None:
         with self.lease.writing():

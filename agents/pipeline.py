@@ -30,14 +30,15 @@ def plan(desk: Desk) -> None:
     experiments(desk)
 
     desk.begin(Stage.DRAFT)
-    if not found.children(None):
+    # A stray step that someone added during the run is no roadmap, but several are the start of their own.
+    if not found.children(None) and len(desk.view("draft").plan.of_kind(Kind.STEP)) < 3:
         if desk.depth.has_rivals:
             rival_roadmaps(desk)
         else:
             phases(desk)
             steps(desk)
         knowledge(desk)
-    elif len(found.of_kind(Kind.STEP)) < desk.depth.steps[0]:
+    elif len(desk.view("draft").plan.of_kind(Kind.STEP)) < desk.depth.steps[0]:
         steps(desk)
     else:
         desk.tell("draft/kept", "The plan has a roadmap already, so none is drafted.")

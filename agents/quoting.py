@@ -1,5 +1,6 @@
 """Choose the sentences that a model may cite. Each is copied here from stored text, with its paper and page."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
@@ -18,10 +19,12 @@ PASSAGES_FROM_LIBRARY = 8
 FROM_OUTSIDE = 8
 # Search always returns something. Below this cosine, a sentence from a paper that nobody chose is about something else.
 LEAST_RELEVANCE = 0.2
+# These point elsewhere in the paper, and say nothing by themselves.
+_SIGNPOST = re.compile(r"(See|Next, we|(In )?(§|Section|Table|Figure|Fig\.|Appendix) ?[A-Z]?\d)")
 
 
 def quotable_in(text: str) -> list[str]:
-    return [sentence for sentence in split_sentences(text) if is_quotable(sentence)]
+    return [sentence for sentence in split_sentences(text) if is_quotable(sentence) and not _SIGNPOST.match(sentence)]
 
 
 def relevance_of(texts: Sequence[str], queries: Sequence[str]) -> list[float]:
@@ -75,7 +78,7 @@ def _from_library(project: Project, queries: Sequence[str], seeds: list[str], li
     passages = {
         hit.passage
         for query in queries
-        for scope, count in [*scopes, (None, PASSAGES_FROM_LIBRARY)]
+        for scope, count in [*scopes, (project.seeds() if project.seeds_only else None, PASSAGES_FROM_LIBRARY)]
         for hit in search(query, libraries=libraries, papers=scope, limit=count).hits
     }
     return [item for passage in sorted(passages, key=lambda it: it.pk) for item in quotations_in(passage)]

@@ -64,6 +64,7 @@ def store_skills(paper_id: str, points: Sequence[SkillPoint], model: str) -> int
 
 def nearest_skills(project: Project, query: str, model: str, *, limit: int = NEAREST) -> list[SkillPoint]:
     skills = Skill.objects.filter(library__in=project.lab.library_ids())
+    skills = skills.filter(paper__in=project.seeds()) if project.seeds_only else skills
     makers = [
         name for name in skills.order_by().values_list("made_by", flat=True).distinct() if _counts_under(model, name)
     ]

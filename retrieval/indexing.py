@@ -51,6 +51,9 @@ def store_passages(library_id: int, texts: Mapping[Paper, Sequence[Block]]) -> N
             terms.append(terms_of(block.text) + (heading if blocks else []))
             passages.append(Passage(paper=paper, position=position, length=len(terms[-1]), **dict(block)))
     Passage.objects.bulk_create(passages)
+    for skill in Skill.objects.filter(paper__in=texts).exclude(quote=""):
+        skill.passage = Passage.objects.filter(paper=skill.paper_id, text__contains=skill.quote).first()
+        skill.save(update_fields=["passage"])
     lexical.add(library_id, zip((passage.pk for passage in passages), terms, strict=True))
 
 

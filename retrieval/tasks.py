@@ -20,4 +20,5 @@ def carry_out_reembedding(reembedding_id: int) -> None:
 
 @shared_task
 def tend_index(library_id: int) -> None:
-    dense.tend_index(library_id, embedder().name)
+    if not dense.tend_index(library_id, embedder().name):
+        tend_index.apply_async((library_id,), countdown=60)

@@ -1,11 +1,15 @@
 """Template filters that write a plan out for a model. Its handles are the labels that people see too."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
+from graphlib import CycleError
 
 from django import template
 
 from projects.plan.document import caption_of, text_of
 from projects.plan.nodes import FIELDS, Kind, Node, Plan
+from projects.plan.schedule import shortest_duration, weeks_available, weeks_of_work
 
 register = template.Library()
 
@@ -35,10 +39,15 @@ def brief_line(text: str, detail: int) -> str:
     return _cut(text, QUOTE_ROOM.get(detail, 2000))
 
 
+@register.filter
+def label_of(labels: Mapping[str, str], key: str) -> str:
+    return labels.get(key, "")
+
+
 @register.simple_tag(takes_context=True)
 def show(context: template.Context, node: Node) -> str:
     """One node, with as much as can be shown of it."""
-    return _describe(node, context["plan"], min(3, max(2, context["detail"] + 1)))
+    return _describe(node, context["plan"], min(3, context["detail"] + 2))
 
 
 @register.simple_tag(takes_context=True)
@@ -56,6 +65,16 @@ def outline(context: template.Context, *kinds: str, most: int = 3, of: Plan | No
         elif level <= (1 if focus else LEVELS.get(detail, level)):
             lines.append(_describe(node, plan, min(2, detail) if focus else detail))
     return "\n".join(lines)
+
+
+@register.simple_tag(takes_context=True)
+def timing(context: template.Context) -> str:
+    """Sums that a model would get wrong."""
+    plan: Plan = context["plan"]
+    text = f"The steps add up to {weeks_of_work(plan):g} person-weeks."
+    with suppress(CycleError):
+        text += f" Their longest chain of dependencies takes {shortest_duration(plan):g} weeks."
+    return text + (f" The project has {available:.0f} weeks." if (available := weeks_available(plan)) else "")
 
 
 def _describe(node: Node, plan: Plan, detail: int) -> str:

@@ -30,8 +30,9 @@ def was_truncated(text: str, tokens_read: int | None) -> bool:
     if tokens_read is None or tokens_read < LEAST_WINDOW:
         return False
     is_a_whole_window = any(0 <= 2**power - tokens_read <= 8 for power in range(11, 18))
-    # No tokenizer packs 6.5 characters into a token.
-    return tokens_read < len(text) / 6.5 or (is_a_whole_window and tokens_read < len(text) / 4.8)
+    # No tokenizer packs 6.5 characters into a token, or 2.2 Chinese ones.
+    size = len(text) + 2 * len(re.findall("[\u3040-\u9fff\uac00-\ud7af]", text))
+    return tokens_read < size / 6.5 or (is_a_whole_window and tokens_read < size / 4.8)
 
 
 def instructions_of(name: str) -> str:

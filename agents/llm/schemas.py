@@ -42,6 +42,10 @@ def schema_of(
     """
     source = reply.model_json_schema()
 
+    def is_possible(option: Schema) -> bool:
+        target = source["$defs"][option["$ref"].rsplit("/", 1)[1]] if "$ref" in option else option
+        return all(choices.get(key, True) for key in target.get("required", []))
+
     def narrow(node: Schema, name: str = "") -> Schema:
         if "$ref" in node:
             return narrow(source["$defs"][node["$ref"].rsplit("/", 1)[1]], name)
@@ -49,7 +53,7 @@ def schema_of(
         if "const" in node:
             node["enum"] = [node.pop("const")]
         elif "anyOf" in node:
-            node["anyOf"] = [narrow(option, name) for option in node["anyOf"]]
+            node["anyOf"] = [narrow(option, name) for option in node["anyOf"] if is_possible(option)]
         elif "properties" in node:
             wanted = [key for key in node["properties"] if choices.get(key, True) and counts.get(key, (0, 1))[1]]
             node["properties"] = {key: narrow(node["properties"][key], key) for key in wanted}

@@ -36,9 +36,16 @@ def critique(desk: Desk, key: str, plan: Plan, advice: Advice, *, only: Focus = 
         critic, number, focus = hearing
         here = f"{key}/{critic.prompt}/{number}"
         found = desk.attempt(here, critic.name, criticise, critic, plan, advice, focus)
-        if found is not None:
-            desk.tell(here, f"{critic.name}: {len(found) or 'nothing'} to change")
-        return found
+        if found is None:
+            return None
+        desk.tell(here, f"{critic.name}: {len(found) or 'nothing'} to change")
+        for index, item in enumerate(found):
+            if not item.ops:
+                desk.tell(
+                    f"{here}/{index}",
+                    f"{critic.name} on {plan.labels[item.node]}, with no workable remedy: {item.reason}",
+                )
+        return [item for item in found if item.ops]
 
     heard = list(desk.each(hear, hearings))
     if all(found is None for found in heard):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.desk import Desk, View
+from agents.llm.filters import data
 from agents.method.claims import Follow, experiment_for, hypothesis_for
 from agents.method.roadmap import steps_for
 from agents.method.scoring import Scorer
@@ -83,10 +84,19 @@ def _can_redo(view: View, key: str, stage: Watched) -> bool:
 def _redo(desk: Desk, key: str, plan: Plan, node: Node, stage: Watched) -> Proposal:
     source = plan.by_id[_prompted_by(node) or ""]
     ops: list[Operation] = [Remove(id=old.id) for old in (plan.children(node.parent) if node.parent else [node])]
+    if node.kind == Kind.HYPOTHESIS:  # an experiment tests this claim, so only what is said about it may change
+        desk = desk.with_guidance(
+            stage.prompt, f"{desk.guidance[stage.prompt]} The claim is settled: {data(node.title)}"
+        )
     fresh = stage.write(desk, key, apply_patch(plan, ops), source)
     if node.parent:
         return fresh.model_copy(update={"ops": [*ops, *fresh.ops]})
     # Other nodes point at a hypothesis or an experiment, so it keeps its id.
     [new] = fresh.added
-    changes = NodeChanges(title=new.title, body=new.body, fields=new.fields, evidence=new.evidence)
+    changes = NodeChanges(
+        title=node.title if node.kind == Kind.HYPOTHESIS else new.title,
+        body=new.body,
+        fields=new.fields,
+        evidence=new.evidence,
+    )
     return fresh.model_copy(update={"ops": [Edit(id=node.id, set=changes)]})

@@ -28,6 +28,7 @@ class Round:
     """Worth the team's time, and not applied."""
     accepted: list[Proposal] = field(default_factory=list)
     declined: list[str] = field(default_factory=list)
+    """The reasons that the reviser rejected or put to the team, which the critics need not give again."""
 
 
 def improve(desk: Desk) -> list[Round]:
@@ -68,11 +69,11 @@ def one_round(desk: Desk, scorer: Scorer, number: int, earlier: list[Round]) -> 
     decisions = _revise(desk, key, view, proposals)
     this.accepted = [item for item, decision in zip(proposals, decisions, strict=True) if decision == "apply"]
     this.left = [item for item, decision in zip(proposals, decisions, strict=True) if decision != "reject"]
-    this.declined = [item.reason for item in proposals if item not in this.left]
+    this.declined = [item.reason for item in proposals if item not in this.accepted]
     candidate, applied = build_candidate(view.plan, this.accepted, own=view.own)
 
     desk.begin(Stage.EVALUATE, round=number)
-    before, after = scorer.score(key, current=view.plan, revised=candidate if applied else None)
+    before, after = scorer.score(key, unrevised=view.plan, revised=candidate if applied else None)
     if before and after and after.score > before.score:
         desk.commit(key, applied, view, f"Changes made on the critics' advice: {len(applied)}")
         this.evaluation, this.gain = after, after.score - before.score

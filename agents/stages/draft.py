@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, JsonValue, WithJsonSchema
 
 from agents.depths import Depth
 from agents.llm.prompts import Ask, Prompt
@@ -14,7 +14,9 @@ from projects.plan.operations import Add, Operation
 from projects.plan.proposals import Proposal
 
 AGENT = "Roadmap drafter"
-Weeks = Annotated[int, Field(ge=1, le=52)]
+# A list, because decoders that enforce a schema cannot bound a fraction.
+ESTIMATES: list[JsonValue] = [1, 0.5, 1.5, 2, 2.5, *range(3, 27), 30, 39, 52]
+Weeks = Annotated[int | float, WithJsonSchema({"type": "number", "enum": ESTIMATES})]
 
 
 class Phase(Reply):

@@ -97,6 +97,7 @@ def add_knowledge(ask: Ask, plan: Plan, points: Sequence[SkillPoint], depth: Dep
             parent=steps[addition.after].parent,
             fields={"deliverable": addition.deliverable, "weeks": addition.weeks},
             evidence=[known.evidence] if known and known.evidence else [],
+            depends_on=[steps[addition.after].id],
             skill=use,
         )
         add = Add(node=step.node, after=steps[addition.after].id)

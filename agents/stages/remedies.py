@@ -1,5 +1,6 @@
 """The small changes that a critic can choose from, and the patch that code writes for each."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -18,8 +19,9 @@ class NewStep(Reply):
     deliverable: Sentence
     weeks: Weeks
 
-    def under(self, parent: str | None) -> Add:
-        return new_node(Kind.STEP, self.title, parent=parent, fields=self.model_dump(exclude={"title"}))
+    def under(self, parent: str | None, *, after: Iterable[str] = ()) -> Add:
+        fields = {"deliverable": self.deliverable, "weeks": self.weeks}
+        return new_node(Kind.STEP, self.title, parent=parent, fields=fields, depends_on=list(after))
 
 
 class Retitle(Reply):
@@ -44,7 +46,13 @@ class Insert(Reply):
     step: NewStep
 
     def patch(self, node: Node, nodes: Nodes) -> Ops:
-        return [Add(node=self.step.under(node.parent).node, after=node.id)] if node.kind == Kind.STEP else []
+        """It takes its place in the chain: it waits for the step before it, and what waited for that waits for it."""
+        if node.kind != Kind.STEP:
+            return []
+        new = self.step.under(node.parent, after=[node.id]).node
+        followers = [step for step in nodes.values() if node.id in step.depends_on and step.parent == node.parent]
+        relinked = [Edit(id=it.id, set=NodeChanges(depends_on=(*it.depends_on, new.id))) for it in followers]
+        return [Add(node=new, after=node.id), *relinked]
 
 
 class Split(Reply):
@@ -52,7 +60,9 @@ class Split(Reply):
     parts: Annotated[list[NewStep], Field(min_length=2, max_length=4)]
 
     def patch(self, node: Node, nodes: Nodes) -> Ops:
-        parts: Ops = [part.under(node.id) for part in distinct(self.parts, besides=[node])]
+        parts: list[Add] = []
+        for part in distinct(self.parts, besides=[node]):
+            parts.append(part.under(node.id, after=[earlier.node.id for earlier in parts[-1:]]))
         # The estimate passes to the parts.
         return [*parts, Edit(id=node.id, set=NodeChanges(fields={"weeks": None}))] if len(parts) > 1 else []
 
@@ -64,8 +74,14 @@ class Relocate(Reply):
     def patch(self, node: Node, nodes: Nodes) -> Ops:
         other = nodes[self.other]
         if self.action == "move_under":
-            return [Move(id=node.id, parent=other.id)]
-        siblings = [step.id for step in nodes.values() if step.parent == other.parent and step.id != node.id]
+            waits = tuple(key for key in node.depends_on if key != other.id)  # it cannot wait for what it is a part of
+            relinked = [Edit(id=node.id, set=NodeChanges(depends_on=waits))] if waits != node.depends_on else []
+            return [Move(id=node.id, parent=other.id), *relinked]
+        siblings = [
+            step.id
+            for step in nodes.values()
+            if (step.kind, step.parent) == (Kind.STEP, other.parent) and step is not node
+        ]
         if other.id not in siblings:
             return []
         index = siblings.index(other.id) + (self.action == "move_after")
@@ -77,6 +93,22 @@ class Relocate(Reply):
                 kept = tuple(key for key in step.depends_on if key not in later)
                 ops.append(Edit(id=step.id, set=NodeChanges(depends_on=kept)))
         return ops
+
+
+class WaitFor(Reply):
+    action: Literal["wait_for"]
+    other: str
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        return [Edit(id=node.id, set=NodeChanges(depends_on=(*node.depends_on, nodes[self.other].id)))]
+
+
+class CarryOut(Reply):
+    action: Literal["carries_out"]
+    experiment: str
+
+    def patch(self, node: Node, nodes: Nodes) -> Ops:
+        return [Edit(id=node.id, set=NodeChanges(addresses=(*node.addresses, nodes[self.experiment].id)))]
 
 
 class Reestimate(Reply):
@@ -101,4 +133,10 @@ class Drop(Reply):
     action: Literal["remove"]
 
     def patch(self, node: Node, nodes: Nodes) -> Ops:
-        return [Remove(id=node.id)] if node.kind == Kind.STEP else []
+        """What waited for it waits for what it did."""
+        ops: Ops = [Remove(id=node.id)]
+        for step in nodes.values():
+            if node.id in step.depends_on and node.depends_on:
+                waits = (*(key for key in step.depends_on if key != node.id), *node.depends_on)
+                ops.append(Edit(id=step.id, set=NodeChanges(depends_on=waits)))
+        return ops if node.kind == Kind.STEP else []

@@ -55,9 +55,9 @@ def pursue(desk: Desk, searcher: Searcher, plan: Plan, number: int, subtask: Sub
         answers = searcher.search(key, queries[-1], caption=caption)
         results += [found for answer in answers for found in answer.results]
         failures |= {answer.source: answer.failure for answer in answers if answer.failure}
-        quotations = searcher.read(f"{key}/read", subtask.question, results, limit=desk.quotation_limit)
+        quotations = searcher.read(f"{key}/read", [subtask.question, queries[-1]], results, limit=desk.quotation_limit)
 
-        if quotations == read_before:
+        if read_before is not None and all(item in read_before for item in quotations):
             desk.tell(f"{key}/same", f"{caption} Nothing new was found.")
             break
         read_before, finding = quotations, Finding(question=subtask.question)

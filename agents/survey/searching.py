@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 
 from django.template.defaultfilters import pluralize
 
@@ -17,6 +18,7 @@ from retrieval.sources import Found, LibrarySource, Source, SourceFailed, allowe
 
 RESULTS_A_SOURCE = 8
 RESULTS_READ = 8
+SEEDS_READ = 4
 PASSAGES_A_PAPER = 3
 SENTENCES_A_RESULT = 6
 
@@ -62,34 +64,40 @@ class Searcher:
                 keep(asked[future], future.result())
         return [answers[source.name] for source in [self.library, *self.outside]]
 
-    def read(self, key: str, question: str, results: Sequence[Found], *, limit: int) -> list[Evidence]:
-        """The sentences that bear most on a subtask, from its best results."""
-        return self.desk.journal.remember(key, list[Evidence], lambda: self._read(key, question, results, limit))
+    def read(self, key: str, queries: Sequence[str], results: Sequence[Found], *, limit: int) -> list[Evidence]:
+        """The sentences that bear most on a subtask or its latest query, from its best results."""
+        return self.desk.journal.remember(key, list[Evidence], lambda: self._read(key, queries, results, limit))
 
-    def _read(self, key: str, question: str, results: Sequence[Found], limit: int) -> list[Evidence]:
+    def _read(self, key: str, queries: Sequence[str], results: Sequence[Found], limit: int) -> list[Evidence]:
         distinct = deduplicate(results)
-        closeness = relevance_of([f"{found.title}. {found.text[:1200]}" for found in distinct], [question])
+        closeness = relevance_of([f"{found.title}. {found.text[:1200]}" for found in distinct], queries)
         best = [found for _, found in sorted(zip(closeness, distinct, strict=True), key=lambda pair: -pair[0])]
-        best = best[:RESULTS_READ]
+        project = self.desk.project
+        seeds = [str(pk) for pk in project.seeds().order_by("created_at").values_list("pk", flat=True)]
+        # A few seeds are read whatever the search made of them. Of many, those that it found go first.
+        first = seeds if len(seeds) <= SEEDS_READ else [it.paper_id for it in best if it.paper_id in seeds][:SEEDS_READ]
+        allowed = [it for it in best if not (project.seeds_only and it.paper_id and it.paper_id not in seeds)]
+        best = [it for it in allowed if it.paper_id not in first][: RESULTS_READ - len(first)]
         sightings = record_sightings(self.lab.library_id, [found for found in best if not found.paper_id])
         self.desk.run.sightings.add(*sightings)
-        self._note_retractions(key, best)
+        self._note_retractions(key, distinct)
         for sighting in sightings:
             sighting.refresh_from_db()
 
         outside, candidates = iter(sightings), []
-        for found in best:
-            quotes = self._in_library(found, question) if found.paper_id else quotations_of(next(outside))
-            ranked = zip(relevance_of([item.quote for item in quotes], [question]), quotes, strict=True)
+        for paper_id in [*first, *(found.paper_id for found in best)]:
+            quotes = self._in_library(paper_id, queries) if paper_id else quotations_of(next(outside))
+            ranked = zip(relevance_of([item.quote for item in quotes], queries), quotes, strict=True)
             nearest = sorted(ranked, key=lambda pair: -pair[0])[:SENTENCES_A_RESULT]
             candidates.append([item for _, item in nearest])
         chosen = [quotes[n] for n in range(SENTENCES_A_RESULT) for quotes in candidates if n < len(quotes)][:limit]
         return [quote for quotes in candidates for quote in quotes if quote in chosen]
 
-    def _in_library(self, found: Found, question: str) -> list[Evidence]:
-        paper = Paper.objects.filter(pk=found.paper_id or "")
-        hits = search(question, libraries=self.library.libraries, papers=paper, limit=PASSAGES_A_PAPER).hits
-        return [item for hit in hits for item in quotations_in(hit.passage)]
+    def _in_library(self, paper_id: str, queries: Sequence[str]) -> list[Evidence]:
+        paper = Paper.objects.filter(pk=paper_id)
+        find = partial(search, libraries=self.library.libraries, papers=paper, limit=PASSAGES_A_PAPER)
+        passages = dict.fromkeys(hit.passage for query in queries for hit in find(query).hits)
+        return [item for passage in passages for item in quotations_in(passage)]
 
     def _note_retractions(self, key: str, results: Sequence[Found]) -> None:
         retracted = {found.doi for found in results if found.doi and found.is_retracted}

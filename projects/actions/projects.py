@@ -15,9 +15,9 @@ from retrieval.models import Import, Paper
 
 
 @transaction.atomic
-def create_project(*, lab: Lab, plan: Plan, author: Author) -> Project:
+def create_project(*, lab: Lab, plan: Plan, author: Author, seeds_only: bool = False) -> Project:
     """Start from a plan that has just a question and a brief, or import one with nodes."""
-    project = lab.projects.create(question=plan.question)
+    project = lab.projects.create(question=plan.question, seeds_only=seeds_only)
     patch = [EditBrief(set=BriefChanges(question=plan.question, **dict(plan.brief)))]
     commit_patch(
         project,

@@ -1,7 +1,6 @@
 """An agent changes only nodes that its own run made and no person has touched. On everything else it suggests."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from django.db import transaction
@@ -14,7 +13,7 @@ from projects.models import Project, Revision, Suggestion
 from projects.plan.errors import Conflict
 from projects.plan.operations import Add, Edit, Operation, Patch, dump_patch, target_of
 from projects.plan.patch import apply_patch
-from projects.plan.proposals import Proposal, is_outdated, is_within
+from projects.plan.proposals import Proposal, is_outdated, is_within, without_lost_links
 
 MOST_WAITING = 15
 """Of the critics' suggestions. More than this is a backlog that nobody reads."""
@@ -40,7 +39,7 @@ def commit_proposals(
     plan = history.head
     allowed: list[Operation] = []
     waiting = []
-    for proposal in proposals:
+    for proposal in (without_lost_links(it, history.revision(base).plan, history.head) for it in proposals):
         try:
             patch = history.rebase(proposal.ops, base=base, onto=plan)
         except Conflict:
@@ -55,7 +54,7 @@ def commit_proposals(
         else:
             waiting.append(proposal)
     revision = commit_patch(project, allowed, base=project.head, author=author, summary=summary) if allowed else None
-    return Outcome(revision, _suggest_new(project, [(base, it) for it in waiting], author, _same_words, len(waiting)))
+    return Outcome(revision, _suggest_new(project, [(base, it) for it in waiting], author, _same_target, len(waiting)))
 
 
 @transaction.atomic
@@ -70,13 +69,19 @@ def suggest_proposals(
     project = lock_project(project)
     if is_asked_for:
         return _suggest_new(project, proposals, author, _same_words, len(proposals))
-    history, fresh = History(project), []
-    for base, proposal in proposals:
-        with suppress(Conflict):
-            history.rebase(proposal.ops, base=base)
-            fresh.append((base, proposal))
-    waiting = project.suggestions.filter(status=Suggestion.Status.OPEN, run_id__isnull=False).count()
-    return _suggest_new(project, fresh, author, _same_target, MOST_WAITING - waiting)
+    history = History(project)
+    fresh = [(base, it) for base, it in proposals if _applies(it.ops, base, history)]
+    waiting = project.suggestions.filter(status=Suggestion.Status.OPEN, run_id__isnull=False)
+    room = MOST_WAITING - sum(_applies(it.patch, it.base, history) for it in waiting)
+    return _suggest_new(project, fresh, author, _same_target, room)
+
+
+def _applies(patch: Patch, base: int, history: History) -> bool:
+    try:
+        history.rebase(patch, base=base)
+    except Conflict:
+        return False
+    return True
 
 
 def _suggest_new(
@@ -86,7 +91,8 @@ def _suggest_new(
     gist: Callable[[Patch], object],
     room: int,
 ) -> list[Suggestion]:
-    seen = [gist(earlier.patch) for earlier in project.suggestions.exclude(status=Suggestion.Status.ACCEPTED)]
+    history, earlier = History(lock_project(project)), project.suggestions.exclude(status=Suggestion.Status.ACCEPTED)
+    seen = [gist(it.patch) for it in earlier if not it.is_open or _applies(it.patch, it.base, history)]
     suggestions: list[Suggestion] = []
     for base, it in proposals:
         if gist(it.ops) not in seen and len(suggestions) < room:

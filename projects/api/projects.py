@@ -24,13 +24,14 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     class Meta:
         model = Project
-        fields = ["id", "lab", "question", "revision", "created_at", "updated_at"]
+        fields = ["id", "lab", "question", "revision", "seeds_only", "created_at", "updated_at"]
 
 
 class NewProjectSerializer(serializers.Serializer[Any]):
     question = serializers.CharField(required=False, help_text="May be left out where `plan` has one.")
     brief = serializers.DictField(required=False, allow_null=True)
     papers = serializers.ListField(child=serializers.UUIDField(), default=list)
+    seeds_only = serializers.BooleanField(default=False)
     plan = serializers.DictField(required=False, allow_null=True)
 
 
@@ -56,7 +57,7 @@ class Projects(Endpoint):
         plan = Plan.parse((body.get("plan") or {}) | ({"question": body["question"]} if "question" in body else {}))
         plan = Plan.parse(plan.dump() | {"brief": plan.dump()["brief"] | (body.get("brief") or {})})
         with transaction.atomic():
-            project = create_project(lab=lab, plan=plan, author=Author.person(self.user))
+            project = create_project(lab=lab, plan=plan, author=Author.person(self.user), seeds_only=body["seeds_only"])
             add_seeds(project=project, papers=_papers(lab, body["papers"]))
         return Response(ProjectSerializer(project).data, status=201)
 

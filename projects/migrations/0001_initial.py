@@ -193,6 +193,10 @@ class Migration(migrations.Migration):
                         default=0, editable=False, help_text="The number of the latest revision."
                     ),
                 ),
+                (
+                    "seeds_only",
+                    models.BooleanField(default=False, help_text="Whether agents leave the rest of the library aside."),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("updated_at", models.DateTimeField(auto_now=True)),
                 (

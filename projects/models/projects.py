@@ -16,6 +16,7 @@ class Project(models.Model):
     head = models.PositiveIntegerField(default=0, editable=False, help_text="The number of the latest revision.")
     seed_papers = models.ManyToManyField(Paper, related_name="+", blank=True)
     seed_imports = models.ManyToManyField(Import, related_name="seeded_projects", blank=True)
+    seeds_only = models.BooleanField(default=False, help_text="Whether agents leave the rest of the library aside.")
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True)
 

@@ -59,6 +59,10 @@ def _cycles(plan: Plan) -> Iterator[Finding]:
             return
 
 
+def count_cycles(plan: Plan) -> int:
+    return len(list(_cycles(plan)))
+
+
 def _duplicates(plan: Plan) -> Iterator[Finding]:
     alike = defaultdict(list)
     for node in plan.nodes:

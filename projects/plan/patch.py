@@ -99,7 +99,7 @@ class _Draft:
     def remove(self, op: Remove) -> None:
         gone = self.family(self.get(op.id).id)
         self.order = [node_id for node_id in self.order if node_id not in gone]
-        self.nodes = {node_id: _unlink(self.nodes[node_id], gone) for node_id in self.order}
+        self.nodes = {node_id: unlink(self.nodes[node_id], gone) for node_id in self.order}
 
     def edit_brief(self, op: EditBrief) -> None:
         given = op.set.given
@@ -147,7 +147,7 @@ class _Draft:
         return index
 
 
-def _unlink(node: Node, gone: set[str]) -> Node:
+def unlink(node: Node, gone: set[str]) -> Node:
     if gone.isdisjoint(node.addresses + node.depends_on):
         return node
     return node.model_copy(

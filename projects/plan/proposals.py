@@ -8,6 +8,7 @@ from pydantic import field_serializer
 from projects.plan.diff import ADDED, diff_plans
 from projects.plan.nodes import Kind, Node, Plan
 from projects.plan.operations import Add, EditBrief, Move, Operation, Patch, dump_patch
+from projects.plan.patch import unlink
 from projects.plan.values import Value
 
 
@@ -49,3 +50,15 @@ def is_outdated(patch: Patch, seen: Plan, now: Plan) -> bool:
     added = [op.node for op in patch if isinstance(op, Add) and op.node.kind != Kind.STEP]
     targets = [key for node in added for key in node.addresses if key in seen.by_id]
     return any(seen.by_id[key].title != now.by_id[key].title for key in targets)
+
+
+def without_lost_links(proposal: Proposal, seen: Plan, now: Plan) -> Proposal:
+    """New steps are still wanted when an experiment that one of them was to carry out has been removed meanwhile."""
+    lost = seen.by_id.keys() - now.by_id.keys()
+    ops = [
+        op.model_copy(update={"node": unlink(op.node, lost)})
+        if isinstance(op, Add) and op.node.kind == Kind.STEP
+        else op
+        for op in proposal.ops
+    ]
+    return proposal.model_copy(update={"ops": ops})

@@ -6,7 +6,7 @@ from projects.plan.diff import changed_fields
 from projects.plan.errors import Conflict, InvalidPlan
 from projects.plan.nodes import Plan
 from projects.plan.operations import Add, Edit, EditBrief, Move, Operation, Patch, Remove
-from projects.plan.patch import apply_patch
+from projects.plan.patch import CLAIM, apply_patch
 
 
 def rebase(patch: Patch, *, base: Plan, head: Plan, moved: Collection[str] = ()) -> list[Operation]:
@@ -44,10 +44,17 @@ def _conflicts(op: Operation, base: Plan, head: Plan, moved: Collection[str]) ->
             for name in op.set.names:
                 if base.by_id[op.id].value(name) != head.by_id[op.id].value(name):
                     yield f"The field “{name}” of {_name(head, op.id)} has changed."
+            if _relabels(op, base) and set(changed_fields(base.by_id[op.id], head.by_id[op.id])) & set(CLAIM):
+                yield f"{_name(head, op.id)} has changed since its citations were judged."
         case Move() if op.id in base.by_id and op.id in moved:
             yield f"{_name(head, op.id)} has been moved."
         case Remove() if op.id in base.by_id and _subtree_changed(op.id, base, head):
             yield f"{_name(head, op.id)}, or a step under it, has changed."
+
+
+def _relabels(op: Edit, base: Plan) -> bool:
+    known = {(item.key, item.support) for item in base.by_id[op.id].evidence}
+    return any(item.support != "unchecked" and (item.key, item.support) not in known for item in op.set.evidence)
 
 
 def _needs(op: Operation) -> list[str | None]:

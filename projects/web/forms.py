@@ -59,6 +59,7 @@ class ProjectForm(SeedsForm):
     )
     background = TextField(rows=3, required=False, placeholder="What the lab knows, has tried and cares about")
     constraints = TextField(rows=3, required=False, placeholder="People, equipment, data, money and time")
+    seeds_only = forms.BooleanField(required=False)
     start = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
     end = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
 

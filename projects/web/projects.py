@@ -42,7 +42,12 @@ def new_project(request: SignedInRequest, lab_id: int) -> HttpResponse:
     form = ProjectForm(*data, papers=papers_of(lab))
     if form.is_valid():
         with transaction.atomic():
-            project = create_project(lab=lab, plan=form.plan(), author=Author.person(request.user))
+            project = create_project(
+                lab=lab,
+                plan=form.plan(),
+                author=Author.person(request.user),
+                seeds_only=form.cleaned_data["seeds_only"],
+            )
             add_seeds(project=project, uploads=form.cleaned_data["uploads"], papers=form.cleaned_data["papers"])
         return redirect(project)
     return render(request, "projects/new.html", {"lab": lab, "form": form, "papers": papers_of(lab)[:RECENT_PAPERS]})

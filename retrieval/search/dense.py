@@ -57,8 +57,8 @@ def _distance(column: str | Func, vector: Vector) -> Func:
     return distance
 
 
-def tend_index(library_id: int, model: str) -> None:
-    """Give a library the index that it needs now, and drop any other. Searches and imports go on meanwhile."""
+def tend_index(library_id: int, model: str) -> bool:
+    """Give a library the index that it needs now, and drop any other. False if another build is in the way."""
     rows = Embedding.objects.filter(library=library_id, model=model)
     dimensions = rows.values_list("dimensions", flat=True).last() if rows[INDEX_FROM - 1 :].exists() else None
     prefix = f"retrieval_hnsw_{library_id}_"
@@ -67,11 +67,11 @@ def tend_index(library_id: int, model: str) -> None:
         cursor.execute(_INDEXES, [prefix])
         present = dict(cursor.fetchall())
         if present == ({wanted: True} if wanted else {}):
-            return
-        # Not waited for: two concurrent builds on one table would deadlock, and the next import tries again.
+            return True
+        # Not waited for: two concurrent builds on one table would deadlock.
         cursor.execute("SELECT pg_try_advisory_lock(hashtext('retrieval_hnsw'))")
         if not cursor.fetchone()[0]:
-            return
+            return False
         try:
             for name, is_valid in present.items():
                 if name != wanted or not is_valid:  # a build that was interrupted leaves an invalid index
@@ -84,6 +84,7 @@ def tend_index(library_id: int, model: str) -> None:
                 cursor.execute("ANALYZE retrieval_embedding, retrieval_postings")
         finally:
             cursor.execute("RESET maintenance_work_mem; SELECT pg_advisory_unlock(hashtext('retrieval_hnsw'))")
+    return True
 
 
 _INDEXES = """

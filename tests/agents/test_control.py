@@ -178,3 +178,10 @@ def test_an_endpoint_with_less_context_than_it_was_said_to_have_gets_shorter_pro
     run = run_on(long_project, "review")
     assert (run.status, run.calls.filter(fault="").count()) == ("done", 5)
     assert ("silently cut the prompt to 2048 tokens" in " ".join(run.warnings())) is is_silent
+
+
+def test_a_call_of_unknown_cost_does_not_lock_a_budget_once_there_are_prices(project, model, settings):
+    run_on(project, "review")
+    LabBudget.objects.create(lab=project.lab, cost=5)
+    settings.LABMAP_MODEL_INPUT_PRICE = settings.LABMAP_MODEL_OUTPUT_PRICE = 1.0
+    assert run_on(project, "review").status == "done"

@@ -9,6 +9,7 @@ from tests.agents.conftest import console_of, run_on
 from tests.conftest import import_file, patch_as
 from tests.samples import GLACIER, add, edit, glacier_pdf, step
 from tests.scripted import fault, marks
+from tests.surveys import survey_script
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -206,3 +207,31 @@ def test_the_critics_never_leave_more_than_fifteen_suggestions_open(blank_projec
     for _ in range(4):
         run_on(blank_project, "review")
     assert blank_project.suggestions.count() == 15
+
+
+def test_removing_an_experiment_during_drafting_does_not_cost_the_roadmap(blank_project, owner, model):
+    def remove_meanwhile(call):
+        patch_as(
+            owner, blank_project, {"op": "remove", "id": blank_project.latest().plan.of_kind(Kind.EXPERIMENT)[1].id}
+        )
+        return {"phases": [phase | {"experiments": ["E1", "E2"]} for phase in model.least(call)["phases"]]}
+
+    model.script["phases"] = remove_meanwhile
+    run_on(blank_project)
+    assert [len(phase.addresses) for phase in blank_project.latest().plan.children(None)] == [1] * 4
+
+
+def test_running_again_does_not_suggest_steps_for_the_same_phase_twice(project, model):
+    run_on(project)
+    run_on(project)
+    assert project.suggestions.filter(author_name="Roadmap drafter").count() == 1
+
+
+@pytest.mark.parametrize("seeds_only", [True, False])
+def test_seeds_are_read_by_every_stage_and_the_rest_only_if_the_project_wants(blank_project, paper, model, seeds_only):
+    add_seeds(project=blank_project, uploads=[ContentFile(glacier_pdf(), name="ice.pdf")])
+    blank_project.lab.projects.update(seeds_only=seeds_only)
+    model.script |= {"subtasks": survey_script()["subtasks"], "gaps": "no"}
+    run_on(blank_project)
+    for prompt in (model.prompts("finding")[0], model.prompts("gaps")[0]):
+        assert (GLACIER in prompt, paper.title in prompt) == (True, not seeds_only)

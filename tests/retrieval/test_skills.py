@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+from retrieval.corrections import correct_paper
 from retrieval.readers.records import UnreadableFile
 from retrieval.skills import import_skills
+from tests.samples import LIMITATION
 
 SKILL = {"problem": "Larvae look alike, sadly", "name": "Färbung", "description": "Stain them"}
 TABLE = 'problem,name,description\n"Larvae look alike, sadly",Färbung,Stain them\n'
@@ -36,3 +38,10 @@ def test_a_bad_line_is_named_and_stops_no_other(library):
 def test_a_file_of_another_kind_is_refused(library, content, cause):
     with pytest.raises(UnreadableFile, match=cause):
         import_skills(library=library, content=content)
+
+
+def test_a_skill_keeps_its_passage_when_the_paper_is_indexed_again(paper):
+    paper.skills.create(library=paper.library, passage=paper.passages.get(page=2), quote=LIMITATION, **SKILL)
+    paper.title = "Corrected"
+    correct_paper(paper)
+    assert paper.skills.get().passage.page == 2

@@ -148,6 +148,7 @@ def test_a_lost_anchor_gives_way_to_the_sibling_before_it(theirs):
         (edit("e1", fields={"controls": "Mine"}), edit("e1", fields={"controls": None}), "“controls”"),
         (edit("a1", title="Mine"), remove("a"), "“Step a1” has been removed"),
         (add(step("x", "a")), remove("a"), "has been removed"),
+        (edit("g1", evidence=[{"paper": {}, "quote": "So.", "support": "supports"}]), edit("g1", title="No"), "judged"),
         (add(step("x")), add(step("x")), "is taken"),
         (remove("a"), edit("a3", body="Work"), "or a step under it"),
         (remove("a"), add(step("x", "a1")), "or a step under it"),
